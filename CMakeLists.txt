@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(gavel VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A constrained nonlinear global optimizer that verifies its points")
+
+set(GAVEL_CUDA AUTO CACHE STRING "Build the GPU back end: ON, OFF, or AUTO if nvcc is found")
+option(GAVEL_TESTS "Build the tests and the benchmark program" ${PROJECT_IS_TOP_LEVEL})
+option(GAVEL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(GAVEL_STRICT "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/dependencies.cmake)
+include(cmake/compiler.cmake)
+
+add_subdirectory(engine)
+add_subdirectory(kernels)
+if(GAVEL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,24 @@
+# What every target that sees the engine's private headers compiles with.
+add_library(gavel_private INTERFACE)
+target_include_directories(gavel_private INTERFACE
+  ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/engine ${PROJECT_SOURCE_DIR}/engine/include)
+target_link_libraries(gavel_private INTERFACE
+  gavel_fmt gavel_MPFR gavel_GMP gavel_Highway gavel_json gavel_Random123 gavel_robin_map)
+
+# Outward rounding, and equal bits on the CPU and the GPU, need each operation rounded as written.
+set(cxx_flags -ffp-contract=off -fno-fast-math -fno-math-errno -fno-semantic-interposition
+              -Wall -Wextra -Wpedantic)
+set(cuda_flags --fmad=false -Xcompiler=-ffp-contract=off,-Wall,-Wextra)
+if(GAVEL_STRICT)
+  list(APPEND cxx_flags -Werror)
+  list(APPEND cuda_flags --Werror=all-warnings)
+endif()
+target_compile_options(gavel_private INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+
+if(GAVEL_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers}>")
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
+endif()

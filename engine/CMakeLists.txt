@@ -1,0 +1,42 @@
+add_library(gavel STATIC
+  support/source.cpp support/text.cpp support/workers.cpp
+  numeric/big_interval.cpp numeric/interval.cpp numeric/precise.cpp numeric/rational.cpp
+  model/collect.cpp model/expand_angles.cpp model/factor.cpp model/graph.cpp model/jacobian.cpp
+  model/model.cpp model/simplify.cpp model/steps.cpp model/tape.cpp
+  formats/expression_parser.cpp formats/json_document.cpp formats/lexer.cpp formats/point_file.cpp
+  formats/problem_file.cpp
+  verify/domain.cpp verify/rigorous.cpp verify/verifier.cpp
+  search/archipelago.cpp search/judge.cpp search/landscape.cpp search/penalties.cpp
+  search/refinement.cpp search/search.cpp search/slsqp.cpp
+  cpu/host_population.cpp cpu/instruction_sets.cpp cpu/reference.cpp
+  run/agreement.cpp run/compare.cpp run/evaluation.cpp run/json_output.cpp run/names.cpp
+  run/problem.cpp run/session.cpp run/solve.cpp run/text_output.cpp)
+add_library(gavel::gavel ALIAS gavel)
+target_compile_features(gavel PUBLIC cxx_std_20)
+target_include_directories(gavel PUBLIC include)
+target_link_libraries(gavel PRIVATE gavel_private gavel_NLopt gavel_SLEEF gavel_TBB gavel_utf8proc)
+set_source_files_properties(run/names.cpp PROPERTIES
+  COMPILE_DEFINITIONS GAVEL_VERSION="${PROJECT_VERSION}")
+
+# The lane code is compiled once for each instruction set, and one is chosen at run time.
+function(gavel_add_lanes name)
+  add_library(gavel_lanes_${name} OBJECT cpu/lanes.cpp)
+  target_link_libraries(gavel_lanes_${name} PRIVATE gavel_private gavel_SLEEF)
+  target_compile_definitions(gavel_lanes_${name} PRIVATE
+    GAVEL_LANES=${name} GAVEL_LANES_NAME="${name}" HWY_COMPILE_ONLY_STATIC)
+  target_compile_options(gavel_lanes_${name} PRIVATE ${ARGN})
+  target_sources(gavel PRIVATE $<TARGET_OBJECTS:gavel_lanes_${name}>)
+endfunction()
+
+gavel_add_lanes(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mf16c -maes -mpclmul)
+  gavel_add_lanes(avx2 ${avx2})
+  gavel_add_lanes(avx512 ${avx2} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+endif()
+
+# The program sees the public headers, and nothing beneath them.
+add_executable(gavel_program cli/arguments.cpp cli/interrupt.cpp cli/main.cpp cli/progress_line.cpp)
+set_target_properties(gavel_program PROPERTIES OUTPUT_NAME gavel)
+target_compile_options(gavel_program PRIVATE ${cxx_flags})
+target_link_libraries(gavel_program PRIVATE gavel::gavel gavel_CLI11 gavel_fmt Threads::Threads)

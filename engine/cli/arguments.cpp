@@ -1,0 +1,145 @@
+#include "arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <map>
+#include <type_traits>
+
+#include "gavel/gavel.hpp"
+
+namespace gavel::cli {
+namespace {
+
+/// Stricter than CLI11's own conversion, which wraps "-1" round and reads "010" as octal.
+template <class Number>
+Number read_number(const std::string& flag, const std::string& text) {
+  const auto read_as = [&](auto& value) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc{} && end == text.data() + text.size();
+  };
+  if (Number number{}; read_as(number)) return number;
+  if (double real = 0; read_as(real) && real >= 0 && real < 0x1p53) {  // A count such as 1e6.
+    const auto whole = static_cast<std::uint64_t>(real);
+    if (static_cast<double>(static_cast<Number>(whole)) == real) return static_cast<Number>(whole);
+  }
+  throw CLI::ValidationError(
+      fmt::format("{} needs {}, not '{:.40}'", flag,
+                  std::is_integral_v<Number> ? "a whole number in its range" : "a number", text));
+}
+
+template <class Number, class Field>
+void add_number(CLI::App& command, const std::string& flag, const std::string& placeholder,
+                Field& field, const std::string& help) {
+  const auto store = [&field, flag](const std::string& text) {
+    field = Field(read_number<Number>(flag, text));
+  };
+  command.add_option_function<std::string>(flag, store, help)->type_name(placeholder);
+}
+
+CLI::App& add_command(CLI::App& app, Command which, const std::string& name,
+                      const std::string& help, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  command.callback([&arguments, which] { arguments.command = which; });
+  command.add_option("FILE", arguments.file, "The problem file, or - for standard input")
+      ->required()
+      ->type_name("");
+  command.add_flag("--json", arguments.json, "Print one JSON object");
+  const auto has_equals = [](const std::string& text) {
+    return text.find('=') == std::string::npos ? "write it as NAME=VALUE" : "";
+  };
+  command.add_option("--set", arguments.settings, "Give a parameter another value; repeatable")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false)
+      ->check(has_equals);
+  return command;
+}
+
+void add_search_options(CLI::App& command, Options& options) {
+  const Options defaults;
+  const auto with = [](std::string_view help, auto value) {
+    return fmt::format("{} (default {})", help, value);
+  };
+  add_number<std::uint64_t>(command, "--seed", "N", options.seed,
+                            with("The seed of the random numbers", defaults.seed));
+  add_number<double>(command, "--time-limit", "SECONDS", options.time_limit,
+                     with("For the whole run", defaults.time_limit.count()));
+  add_number<std::uint64_t>(command, "--max-evals", "N", options.max_evaluations,
+                            "Evaluate the problem at most this often");
+  add_number<double>(command, "--target", "VALUE", options.target,
+                     "Stop at a verified objective at least this good");
+  add_number<double>(command, "--gap", "G", options.gap,
+                     with("The relative gain that counts as progress", defaults.gap));
+  add_number<int>(command, "--threads", "N", options.threads,
+                  "Use at most this many cores (default all)");
+
+  std::map<std::string, Backend> backends;
+  for (const Backend backend :
+       {Backend::automatic, Backend::cpu, Backend::gpu, Backend::reference}) {
+    backends.emplace(to_string(backend), backend);
+  }
+  const auto choose = [&options, backends](const std::string& name) {
+    options.backend = backends.at(name);
+  };
+  command.add_option_function<std::string>("--backend", choose, "Where to search (default auto)")
+      ->type_name("NAME")
+      ->check(CLI::IsMember(backends));
+  command.add_flag("--no-proof")->description("Only search; this version has no proofs to skip");
+  command.add_flag("--center", options.center,
+                   "Maximize the smallest scaled margin in place of the objective");
+
+  add_number<int>(command, "--population", "N", options.population,
+                  "Individuals over all islands (default 64 for each)");
+  add_number<int>(command, "--islands", "N", options.islands,
+                  "The number of islands (default: grows with the run)");
+  add_number<double>(command, "--penalty", "P", options.penalty,
+                     with("The starting penalty of a typical violation", defaults.penalty));
+  add_number<double>(command, "--penalty-growth", "F", options.penalty_growth,
+                     with("How fast penalties adapt; 1 freezes them", defaults.penalty_growth));
+  add_number<int>(command, "--restarts", "N", options.restarts,
+                  with("Fruitless restarts for each island that end a search", defaults.restarts));
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
+  Arguments arguments;
+  CLI::App app("Finds a point that provably meets nonlinear constraints.", "gavel");
+  app.set_version_flag("--version", fmt::format("gavel {}", version()));
+  app.footer("Exit status: 0 a solution, 4 none found, 2 bad input, 1 any other failure.");
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(34);
+  add_search_options(
+      add_command(app, Command::solve, "solve", "Search for a verified point", arguments),
+      arguments.options);
+  add_command(app, Command::eval, "eval",
+              "Check a point, and show each constraint's value and margin", arguments)
+      .add_option("--at", arguments.point_file,
+                  R"(A file with {"x": 1} or a whole result, or - for standard input)")
+      ->type_name("POINT.json")
+      ->required();
+  add_search_options(add_command(app, Command::compare, "compare",
+                                 "Make the same run on each back end", arguments),
+                     arguments.options);
+
+  const auto misuse = [&](std::string_view cause) {
+    const std::string advice =
+        app.get_subcommands().empty()
+            ? "The commands are solve, eval and compare; see 'gavel --help'."
+            : fmt::format("See 'gavel {} --help'.", app.get_subcommands()[0]->get_name());
+    return InputError(fmt::format("error: {:.200}\n{}", cause, advice));
+  };
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw misuse(error.what());
+  }
+  if (app.get_subcommands().empty()) throw misuse("no command was given");
+  return arguments;
+}
+
+}  // namespace gavel::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gavel/options.hpp"
+
+namespace gavel::cli {
+
+enum class Command : std::uint8_t { solve, eval, compare };
+
+struct Arguments {
+  Command command = Command::solve;
+  std::string file;
+  std::string point_file;
+  std::vector<std::string> settings;  ///< Each is NAME=VALUE.
+  bool json = false;
+  Options options;
+};
+
+/// Empty once it has printed the help or the version. Throws `InputError` for bad usage.
+[[nodiscard]] std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
+
+}  // namespace gavel::cli

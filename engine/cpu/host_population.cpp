@@ -1,0 +1,150 @@
+#include "cpu/host_population.hpp"
+
+#include <hwy/aligned_allocator.h>
+
+#include <algorithm>
+#include <atomic>
+#include <new>
+#include <utility>
+
+namespace gavel {
+namespace {
+
+template <class T>
+using Aligned = hwy::AlignedFreeUniquePtr<T[]>;  // NOLINT(modernize-avoid-c-arrays)
+
+template <class T>
+Aligned<T> allocate(std::size_t count) {
+  Aligned<T> memory = hwy::AllocateAligned<T>(std::max<std::size_t>(count, 1));
+  if (!memory) throw std::bad_alloc();
+  return memory;
+}
+
+class HostPopulation final : public Population {
+ public:
+  HostPopulation(const PopulationPlan& plan, const LaneKernels& kernels, HostEvaluator evaluator,
+                 Workers& workers)
+      : plan_(plan),
+        kernels_(kernels),
+        evaluator_(std::move(evaluator)),
+        workers_(workers),
+        scratches_(workers.count()) {}
+
+  Table evaluate(const Table& points) override {
+    Table outputs(plan_.shape.outputs, points.columns);
+    const auto start = Clock::now();
+    workers_.for_each(points.stride() / tile_width, [&](std::size_t tile, std::size_t worker) {
+      const std::size_t column = tile * tile_width;
+      evaluator_.evaluate({&points.values[column], &outputs.values[column], points.stride(),
+                           scratch_of(worker).slots.get()},
+                          tile_width);
+    });
+    times_.compute += seconds_since(start);
+    return outputs;
+  }
+
+  void start(const Epoch& epoch) override { epoch_ = &epoch; }
+
+  EpochResult finish(const Deadline& deadline) override {
+    const auto start = Clock::now();
+    const Shape& shape = plan_.shape;
+    while (parents_.size() < epoch_->islands())
+      parents_.push_back(allocate<double>(shape.island_values()));
+    std::vector<double> reports(epoch_->islands() * shape.report_values(), undefined);
+    std::atomic<std::uint64_t> generations = 0;
+    workers_.for_each(epoch_->islands(), [&](std::size_t island, std::size_t worker) {
+      generations +=
+          evolve(island, scratch_of(worker), &reports[island * shape.report_values()], deadline);
+    });
+    last_reports_ = reports;
+    times_.compute += seconds_since(start);
+    return {std::move(reports), generations * shape.size};
+  }
+
+  [[nodiscard]] std::string device() const override { return kernels_.name; }
+  [[nodiscard]] BackendTimes times() const override { return times_; }
+
+ private:
+  struct Scratch {
+    Aligned<double> children;
+    Aligned<std::uint32_t> random;
+    Aligned<double> slots;
+    double seconds_per_generation = 0;
+  };
+
+  Scratch& scratch_of(std::size_t worker) {
+    Scratch& scratch = scratches_[worker];
+    if (!scratch.slots) {
+      scratch = {allocate<double>(plan_.shape.island_values()),
+                 allocate<std::uint32_t>(plan_.shape.island_words()),
+                 allocate<double>(evaluator_.scratch_values)};
+    }
+    return scratch;
+  }
+
+  /// Returns the generations that it had time for.
+  std::size_t evolve(std::size_t index, Scratch& scratch, double* report,
+                     const Deadline& deadline) {
+    const Shape& shape = plan_.shape;
+    const IslandOrder& order = epoch_->orders[index];
+    const Island island{shape,
+                        plan_.genes.data(),
+                        parents_[index].get(),
+                        scratch.children.get(),
+                        scratch.random.get(),
+                        &epoch_->penalties[index * shape.outputs]};
+    if (!order.restart) kernels_.rescore(island);
+
+    const auto start = Clock::now();
+    Pace pace(deadline, scratch.seconds_per_generation);
+    std::size_t generation = 0;
+    for (; generation < epoch_->generations && pace.allows_step(); ++generation) {
+      const bool restart = generation == 0 && order.restart;
+      kernels_.fill_random(plan_.seed, epoch_->first_word_of(shape, generation, index),
+                           scratch.random.get(), shape.island_words());
+      kernels_.breed(island, restart);
+      for (std::size_t gene = 0; generation == 0 && gene < shape.variables; ++gene) {
+        genetic::migrate(island, order, &epoch_->immigrants[index * shape.variables],
+                         last_reports_.data(), gene);
+      }
+      evaluator_.evaluate({island.children, island.children + shape.variables * shape.stride(),
+                           shape.stride(), scratch.slots.get()},
+                          shape.stride());
+      kernels_.survive(island, restart);
+    }
+    if (generation == 0) return 0;
+    scratch.seconds_per_generation = seconds_since(start) / static_cast<double>(generation);
+    genetic::elect(island, report);
+    return generation;
+  }
+
+  PopulationPlan plan_;
+  const LaneKernels& kernels_;
+  HostEvaluator evaluator_;
+  Workers& workers_;
+  std::vector<Scratch> scratches_;
+  std::vector<Aligned<double>> parents_;
+  std::vector<double> last_reports_;
+  const Epoch* epoch_ = nullptr;
+  BackendTimes times_;
+};
+
+}  // namespace
+
+std::unique_ptr<Population> make_host_population(const PopulationPlan& plan,
+                                                 const LaneKernels& kernels,
+                                                 HostEvaluator evaluator, Workers& workers) {
+  return std::make_unique<HostPopulation>(plan, kernels, std::move(evaluator), workers);
+}
+
+std::unique_ptr<Population> make_lane_population(const PopulationPlan& plan,
+                                                 const LaneKernels& kernels, const Tape& tape,
+                                                 Workers& workers) {
+  const auto evaluate = [&kernels, view = tape.view()](const TapeMemory& memory,
+                                                       std::size_t columns) {
+    kernels.evaluate(view, memory, columns);
+  };
+  return make_host_population(plan, kernels, {tape.slots * tile_width, evaluate}, workers);
+}
+
+}  // namespace gavel

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "model/interpreter.hpp"
+#include "numeric/random.hpp"
+#include "search/genetic.hpp"
+
+namespace gavel {
+
+/// The stages of a generation, compiled for one instruction set.
+struct LaneKernels {
+  const char* name;
+  void (*fill_random)(std::uint64_t seed, std::uint64_t first, std::uint32_t* words,
+                      std::size_t count);
+  void (*breed)(const Island& island, bool restart);
+  /// `memory.slots` has room for `tile_width` values in each slot.
+  void (*evaluate)(const TapeView& tape, const TapeMemory& memory, std::size_t columns);
+  void (*rescore)(const Island& island);
+  void (*survive)(const Island& island, bool restarted);
+};
+
+/// Loops the shared templates over an island's columns. The tape runs `Depth` packs at a time.
+template <class Real, std::size_t Depth>
+struct LaneLoops {
+  static constexpr std::size_t width = Lanes<Real>::count;
+  static_assert(tile_width % (width * Depth) == 0);
+
+  static void fill(std::uint64_t seed, std::uint64_t first, std::uint32_t* words,
+                   std::size_t count) {
+    fill_random(seed, first, words, count);
+  }
+
+  static void breed(const Island& island, bool restart) {
+    for (std::size_t column = 0; column < island.shape.stride(); column += width) {
+      restart ? genetic::initialize<Real>(island, column) : genetic::vary<Real>(island, column);
+    }
+  }
+
+  static void evaluate(const TapeView& tape, const TapeMemory& memory, std::size_t columns) {
+    for (std::size_t column = 0; column < columns; column += width * Depth) {
+      run_tape<Real, Depth>(tape, {memory.inputs + column, memory.outputs + column, memory.stride,
+                                   memory.slots, width * Depth});
+    }
+  }
+
+  static void rescore(const Island& island) {
+    for (std::size_t column = 0; column < island.shape.stride(); column += width) {
+      genetic::rescore<Real>(island, column);
+    }
+  }
+
+  static void survive(const Island& island, bool restarted) {
+    for (std::size_t column = 0; column < island.shape.stride(); column += width) {
+      genetic::survive<Real>(island, column, restarted);
+    }
+  }
+
+  static constexpr LaneKernels table(const char* name) {
+    return {name, fill, breed, evaluate, rescore, survive};
+  }
+};
+
+}  // namespace gavel

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "gavel/error.hpp"    // IWYU pragma: export
+#include "gavel/options.hpp"  // IWYU pragma: export
+#include "gavel/point.hpp"    // IWYU pragma: export
+#include "gavel/problem.hpp"  // IWYU pragma: export
+#include "gavel/result.hpp"   // IWYU pragma: export
+
+namespace gavel {
+
+/// Searches for a point, and reports one only once it is shown to meet the problem as written.
+///
+/// Finding none is an answer, `Verdict::unknown`. Throws `InputError` for reversed bounds or a bad
+/// option, and `BackendError` if the back end cannot run. Here and below, the caller's rounding
+/// mode neither matters nor changes.
+[[nodiscard]] Result solve(const Problem& problem, const Options& options = {});
+
+/// Decides rigorously whether `point` is a solution, and gives each constraint's margin.
+[[nodiscard]] Evaluation evaluate(const Problem& problem, const Point& point);
+
+/// Runs `solve` on each back end that this machine has, each with the whole time limit.
+[[nodiscard]] Comparison compare(const Problem& problem, const Options& options = {});
+
+/// One line of JSON, as the program prints it with `--json`.
+[[nodiscard]] std::string to_json(const Result& result);
+[[nodiscard]] std::string to_json(const Evaluation& evaluation);
+[[nodiscard]] std::string to_json(const Comparison& comparison);
+
+/// The tables that the program prints without `--json`.
+[[nodiscard]] std::string to_text(const Result& result);
+[[nodiscard]] std::string to_text(const Evaluation& evaluation);
+[[nodiscard]] std::string to_text(const Comparison& comparison);
+
+[[nodiscard]] std::string_view to_string(Verdict verdict);
+[[nodiscard]] std::string_view to_string(StopReason reason);
+[[nodiscard]] std::string_view to_string(Backend backend);
+
+[[nodiscard]] std::string_view version();
+
+}  // namespace gavel

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stop_token>
+
+namespace gavel {
+
+enum class Backend : std::uint8_t {
+  automatic,  ///< The best choice on this machine.
+  cpu,        ///< SIMD lanes on all cores.
+  gpu,        ///< CUDA.
+  reference,  ///< Scalar evaluation of the problem as written. Slow; it checks the others.
+};
+
+struct Progress {
+  double seconds = 0;
+  std::uint64_t evaluations = 0;
+  std::uint64_t restarts = 0;
+  bool has_point = false;
+  std::optional<double> objective;  ///< Of the best verified point.
+  double violation = 0;             ///< The closest point's total scaled violation.
+};
+
+struct Options {
+  /// With the `cpu` or `gpu` back end the seed fixes the point, unless time runs out.
+  std::uint64_t seed = 1;
+  std::chrono::duration<double> time_limit = std::chrono::seconds{60};
+  std::optional<std::uint64_t> max_evaluations{};
+  /// Stop at the first verified point whose objective is at least this good.
+  std::optional<double> target{};
+  /// An improvement counts if it exceeds `gap * max(1, abs(objective))`.
+  double gap = 1e-6;
+  /// Zero uses every core.
+  int threads = 0;
+  Backend backend = Backend::automatic;
+  /// Maximize the smallest scaled margin in place of the objective.
+  bool center = false;
+
+  /// Individuals over all islands.
+  std::optional<int> population{};
+  std::optional<int> islands{};
+  /// The starting penalty of a typical violation, in typical spreads of the objective.
+  double penalty = 4;
+  /// The factor by which a penalty grows while its constraint stays violated; 1 freezes them.
+  double penalty_growth = 2;
+  /// With a point in hand, stop after this many fruitless restarts for each island.
+  int restarts = 8;
+
+  /// When the run began. Set it before reading a file to count the reading against the limit.
+  std::optional<std::chrono::steady_clock::time_point> started{};
+  /// A stop request ends the run with the best result so far.
+  std::stop_token stop{};
+  /// Called on the calling thread after each epoch of the search.
+  std::function<void(const Progress&)> on_progress{};
+};
+
+}  // namespace gavel

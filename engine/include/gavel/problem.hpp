@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "gavel/point.hpp"
+
+namespace gavel {
+
+struct Model;
+
+/// Variables, parameters, constraints and perhaps an objective, read over the real numbers.
+///
+/// Copies are cheap and independent. Threads may share a problem that none of them changes.
+class Problem {
+ public:
+  /// Reads a problem file; "-" is standard input. Throws `InputError`.
+  [[nodiscard]] static Problem load(const std::filesystem::path& path);
+
+  /// Reads the text of a problem file. `origin` stands for the file's name in messages.
+  [[nodiscard]] static Problem parse(std::string text, std::string origin = "<text>");
+
+  /// Gives a parameter a new value: a constant expression, as text so that "1.2" is six fifths.
+  void set(std::string_view parameter, std::string_view value);
+
+  /// Reads a point of this problem from a file holding `{"x": 1}` or a whole result.
+  [[nodiscard]] Point load_point(const std::filesystem::path& path) const;
+
+  /// The engine's own form of the problem, which is not part of the public interface.
+  [[nodiscard]] const Model& model() const { return *model_; }
+
+ private:
+  explicit Problem(Model model);
+
+  std::shared_ptr<Model> model_;  // Shared between copies until one of them is changed.
+};
+
+}  // namespace gavel

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gavel/options.hpp"
+#include "gavel/point.hpp"
+
+namespace gavel {
+
+enum class Verdict : std::uint8_t {
+  feasible,  ///< The point meets every bound and constraint, checked rigorously.
+  unknown,   ///< No such point was found. One may exist.
+};
+
+enum class StopReason : std::uint8_t {
+  solution,      ///< There is no objective, and a point was verified.
+  target,        ///< A verified point reached the target.
+  restarts,      ///< Restarts stopped improving the best point.
+  time_limit,    ///< The time ran out.
+  max_evals,     ///< The evaluations ran out.
+  interrupted,   ///< A stop was requested.
+  empty_domain,  ///< Some variable's bounds hold no double, or no integer.
+};
+
+struct ConstraintReport {
+  std::string name;
+  std::string excerpt;  ///< The start of the constraint's text.
+  /// The first side that depends on a variable. Empty where it is undefined.
+  std::optional<double> value;
+  /// How far the constraint is from failing; negative if it fails. Empty where it is undefined.
+  std::optional<double> margin;
+  /// Empty if the greatest precision could not decide.
+  std::optional<bool> satisfied;
+};
+
+/// The rigorous account of one point.
+struct Evaluation {
+  bool solution = false;
+  Point point;
+  std::optional<double> objective;
+  std::vector<ConstraintReport> constraints;
+  /// What is wrong apart from the constraints: bounds, integers, an undefined objective.
+  std::vector<std::string> faults;
+};
+
+/// Where a back end's time went, in seconds.
+struct BackendTimes {
+  double startup = 0;
+  double transfer = 0;
+  double compute = 0;
+};
+
+struct Result {
+  Verdict verdict = Verdict::unknown;
+  StopReason stopped_by = StopReason::time_limit;
+  Point point;    ///< Empty unless the verdict is `feasible`.
+  Point closest;  ///< With `unknown`, the least-violating point, if any was evaluated.
+  std::optional<double> objective;            ///< At `point`.
+  std::vector<ConstraintReport> constraints;  ///< At `point`, or else at `closest`.
+  std::uint64_t evaluations = 0;
+  std::uint64_t restarts = 0;
+  double seconds = 0;
+  double setup_seconds = 0;
+  BackendTimes times;
+  Backend backend = Backend::cpu;
+  std::string device;  ///< The instruction set or the card.
+  std::uint64_t seed = 0;
+};
+
+/// The same run on every back end.
+struct Comparison {
+  struct Run {
+    Result result;
+    /// The largest difference from the reference on a shared population, relative to the value
+    /// or to its spread over that population, whichever is larger.
+    double disagreement = 0;
+    bool within_rounding = true;
+  };
+  struct Omission {
+    Backend backend = Backend::gpu;
+    std::string reason;
+  };
+
+  std::vector<Run> runs;
+  std::vector<Omission> left_out;
+  bool agree = true;
+};
+
+}  // namespace gavel

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "numeric/operations.hpp"
+#include "numeric/portable.hpp"
+
+namespace gavel {
+
+/// Where an operand is. The accumulator holds the last result, in registers.
+enum class Place : std::uint8_t { accumulator, slot, constant };
+
+/// What an instruction does with its operands `p`, `q` and `r`.
+enum class Form : std::uint8_t {
+  mul_add,      ///< p * q + r
+  mul_sub,      ///< p * q - r
+  neg_mul_add,  ///< r - p * q
+  add,          ///< p + q
+  sub,          ///< p - q
+  mul,          ///< p * q
+  add_scaled,   ///< accumulator + constant r * slot p * slot q
+  sub_scaled,   ///< accumulator - constant r * slot p * slot q
+  input,        ///< Variable p.
+  store,        ///< Copies the accumulator to slot p.
+  output,       ///< Copies p to output q.
+  sincos,       ///< Puts the sine of p in slot q and its cosine in slot r.
+  call,         ///< Any other operation, `op`.
+};
+
+/// A form and the places of its operands, as one number to switch on.
+GAVEL_INLINE constexpr unsigned opcode(Form form, Place p = {}, Place q = {}, Place r = {}) {
+  const auto digit = [](auto value) { return static_cast<unsigned>(value); };
+  return ((digit(form) * 3 + digit(p)) * 3 + digit(q)) * 3 + digit(r);
+}
+
+struct alignas(16) Instruction {
+  std::uint16_t code = 0;
+  Op op = Op::Constant;
+  std::uint8_t places = 0;  ///< For a call, two bits for each operand.
+  std::uint32_t p = 0;
+  std::uint32_t q = 0;
+  std::uint32_t r = 0;
+};
+
+/// A tape in host or device memory.
+struct TapeView {
+  const Instruction* instructions = nullptr;
+  std::size_t length = 0;
+  const double* constants = nullptr;
+};
+
+}  // namespace gavel

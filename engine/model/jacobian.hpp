@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "model/simplify.hpp"
+
+namespace gavel {
+
+/// Formulas laid out for evaluation and differentiation at one point. Threads may share it.
+class PointProgram {
+ public:
+  PointProgram() = default;
+  PointProgram(const Formulas& formulas, std::span<const double> uniforms, std::size_t variables);
+
+  [[nodiscard]] std::size_t operations() const { return operations_.size(); }
+  [[nodiscard]] std::size_t outputs() const { return outputs_.size(); }
+
+ private:
+  friend class PointEvaluator;
+
+  /// Operands and outputs index the values: variables, then constants, then results.
+  struct Operation {
+    Op op;
+    std::array<std::uint32_t, 3> args;
+  };
+
+  std::size_t variables_ = 0;
+  std::vector<double> initial_values_;
+  std::vector<Operation> operations_;
+  std::vector<std::uint32_t> outputs_;
+};
+
+/// Values and exact derivatives, by reverse accumulation over several outputs at once.
+class PointEvaluator {
+ public:
+  explicit PointEvaluator(const PointProgram& program);
+
+  /// NaN marks an undefined output.
+  void evaluate(std::span<const double> point, std::span<double> outputs);
+
+  /// Fills `jacobian`, a row for each of `outputs` and a column for each of `variables`, at the
+  /// point last evaluated. Entries are finite: an infinite slope is capped, an undefined one is
+  /// zero.
+  void differentiate(std::span<const std::size_t> outputs, std::span<const std::size_t> variables,
+                     std::span<double> jacobian);
+
+ private:
+  static constexpr std::size_t outputs_per_sweep = 8;
+  using Adjoint = std::array<double, outputs_per_sweep>;
+
+  void sweep(std::size_t last_value);
+
+  const PointProgram* program_;
+  std::vector<double> values_;
+  std::vector<Adjoint> adjoints_;
+  std::vector<std::uint8_t> reached_;  // Where the adjoint is in use.
+};
+
+}  // namespace gavel

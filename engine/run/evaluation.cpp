@@ -1,0 +1,60 @@
+#include "run/evaluation.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "gavel/gavel.hpp"
+#include "support/float_environment.hpp"
+#include "support/text.hpp"
+
+namespace gavel {
+namespace {
+
+std::vector<double> in_model_order(const Model& model, const Point& point) {
+  if (point.names.size() != model.variables.size() || point.values.size() != point.names.size()) {
+    throw InputError(
+        fmt::format("error: the point needs one name and one value for each of {} variables",
+                    model.variables.size()));
+  }
+  std::vector<double> values;
+  for (const Variable& variable : model.variables) {
+    const std::size_t k = values.size();
+    values.push_back(point.names[k] == variable.name ? point.values[k] : point.at(variable.name));
+    if (!std::isfinite(values.back())) {
+      throw InputError(
+          fmt::format("error: the value of '{}' is not finite", printable(variable.name)));
+    }
+  }
+  return values;
+}
+
+}  // namespace
+
+Evaluation describe(const Model& model, std::span<const double> point, const Check& check) {
+  Evaluation evaluation{.solution = check.solution,
+                        .point = {},
+                        .objective = check.objective.value,
+                        .constraints = {},
+                        .faults = check.faults};
+  for (std::size_t k = 0; k < model.variables.size(); ++k) {
+    evaluation.point.names.push_back(model.variables[k].name);
+    evaluation.point.values.push_back(point[k] + 0.0);  // No negative zero.
+  }
+  for (std::size_t k = 0; k < model.constraints.size(); ++k) {
+    const ConstraintCheck& found = check.constraints[k];
+    evaluation.constraints.push_back({model.constraints[k].name, model.constraints[k].excerpt,
+                                      found.value.value, found.margin.value, found.satisfied});
+  }
+  return evaluation;
+}
+
+Evaluation evaluate(const Problem& problem, const Point& point) {
+  const DefaultFloatEnvironment environment;
+  const Model& model = problem.model();
+  const std::vector<double> values = in_model_order(model, point);
+  const Domain domain(model, {});
+  return describe(model, values, Verifier(model, domain).check(values, Effort::digits, {}));
+}
+
+}  // namespace gavel

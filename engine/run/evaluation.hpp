@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "gavel/result.hpp"
+#include "model/model.hpp"
+#include "verify/verifier.hpp"
+
+namespace gavel {
+
+/// A check, with the user's names.
+[[nodiscard]] Evaluation describe(const Model& model, std::span<const double> point,
+                                  const Check& check);
+
+}  // namespace gavel

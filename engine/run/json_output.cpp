@@ -1,0 +1,89 @@
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "gavel/gavel.hpp"
+
+namespace gavel {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Whole numbers print without ".0". What is missing or infinite prints as null.
+Json number(std::optional<double> value) {
+  if (!value) return nullptr;
+  const bool whole = *value == std::floor(*value) && std::abs(*value) < 0x1p53;
+  return whole ? Json(static_cast<std::int64_t>(*value)) : Json(*value);
+}
+
+Json json_of(const Point& point) {
+  if (point.names.empty()) return nullptr;
+  Json::object_t object;
+  object.reserve(point.names.size());
+  for (std::size_t k = 0; k < point.names.size(); ++k) {
+    object.emplace_back(point.names[k], number(point.values[k]));  // `[]` would search each time.
+  }
+  return object;
+}
+
+Json json_of(const std::vector<ConstraintReport>& constraints) {
+  Json list = Json::array();
+  for (const ConstraintReport& constraint : constraints) {
+    list.push_back({{"name", constraint.name},
+                    {"value", number(constraint.value)},
+                    {"margin", number(constraint.margin)},
+                    {"satisfied", constraint.satisfied ? Json(*constraint.satisfied) : Json()}});
+  }
+  return list;
+}
+
+Json json_of(const Result& result) {
+  return {{"verdict", to_string(result.verdict)},
+          {"point", json_of(result.point)},
+          {"closest", json_of(result.closest)},
+          {"objective", number(result.objective)},
+          {"bound", nullptr},
+          {"constraints", json_of(result.constraints)},
+          {"stopped_by", to_string(result.stopped_by)},
+          {"evaluations", result.evaluations},
+          {"restarts", result.restarts},
+          {"boxes", 0},
+          {"seconds", result.seconds},
+          {"setup_seconds", result.setup_seconds},
+          {"startup_seconds", result.times.startup},
+          {"transfer_seconds", result.times.transfer},
+          {"compute_seconds", result.times.compute},
+          {"backend", to_string(result.backend)},
+          {"device", result.device},
+          {"seed", result.seed}};
+}
+
+}  // namespace
+
+std::string to_json(const Result& result) { return json_of(result).dump(); }
+
+std::string to_json(const Evaluation& evaluation) {
+  return Json{{"solution", evaluation.solution},
+              {"point", json_of(evaluation.point)},
+              {"objective", number(evaluation.objective)},
+              {"constraints", json_of(evaluation.constraints)},
+              {"faults", evaluation.faults}}
+      .dump();
+}
+
+std::string to_json(const Comparison& comparison) {
+  Json runs = Json::array();
+  for (const Comparison::Run& run : comparison.runs) {
+    Json& entry = runs.emplace_back(json_of(run.result));
+    entry["evaluations_per_second"] =
+        static_cast<double>(run.result.evaluations) / run.result.seconds;
+    entry["disagreement"] = run.disagreement;
+    entry["within_rounding"] = run.within_rounding;
+  }
+  Json left_out = Json::array();
+  for (const Comparison::Omission& omission : comparison.left_out) {
+    left_out.push_back({{"backend", to_string(omission.backend)}, {"reason", omission.reason}});
+  }
+  return Json{{"runs", runs}, {"left_out", left_out}, {"agree", comparison.agree}}.dump();
+}
+
+}  // namespace gavel

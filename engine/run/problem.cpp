@@ -1,0 +1,46 @@
+#include "gavel/problem.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "formats/point_file.hpp"
+#include "formats/problem_file.hpp"
+#include "gavel/error.hpp"
+#include "support/float_environment.hpp"
+#include "support/text.hpp"
+
+namespace gavel {
+
+Problem::Problem(Model model) : model_(std::make_shared<Model>(std::move(model))) {}
+
+Problem Problem::load(const std::filesystem::path& path) {
+  const DefaultFloatEnvironment environment;
+  return Problem(read_problem_file(Source::read(path)));
+}
+
+Problem Problem::parse(std::string text, std::string origin) {
+  const DefaultFloatEnvironment environment;
+  return Problem(read_problem_file({std::move(origin), std::move(text)}));
+}
+
+void Problem::set(std::string_view parameter, std::string_view value) {
+  if (model_.use_count() > 1) model_ = std::make_shared<Model>(*model_);
+  set_parameter(*model_, parameter, value);
+}
+
+Point Problem::load_point(const std::filesystem::path& path) const {
+  const DefaultFloatEnvironment environment;
+  return read_point_file(Source::read(path), *model_);
+}
+
+double Point::at(std::string_view name) const {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) {
+    throw InputError(fmt::format("error: the point has no variable '{}'", printable(name)));
+  }
+  return values.at(found - names.begin());
+}
+
+}  // namespace gavel

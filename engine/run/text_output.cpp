@@ -1,0 +1,127 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gavel/gavel.hpp"
+#include "support/text.hpp"
+
+namespace gavel {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+std::string table(const std::vector<Cells>& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const Cells& row : rows) {
+    for (std::size_t k = 0; k < row.size(); ++k)
+      widths[k] = std::max(widths[k], display_width(row[k]));
+  }
+  std::string text = "\n";
+  for (const Cells& row : rows) {
+    for (std::size_t k = 0; k < row.size(); ++k) {
+      text += "  " + row[k];
+      if (k + 1 < row.size()) text.append(widths[k] - display_width(row[k]), ' ');
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+std::string duration(double seconds) {
+  return seconds < 0.9995 ? fmt::format("{:.3g} ms", seconds * 1000)
+                          : fmt::format("{:.2f} s", seconds);
+}
+
+std::string objective_line(std::optional<double> objective) {
+  return objective ? fmt::format("objective: {}\n", *objective) : "";
+}
+
+/// Every digit is shown, since a rounded point need not be a solution.
+std::string point_table(const Point& point, std::string_view heading) {
+  if (point.names.empty()) return "";
+  std::vector<Cells> rows{{"variable", std::string(heading)}};
+  for (std::size_t k = 0; k < point.names.size(); ++k) {
+    rows.push_back({printable(point.names[k], 80), fmt::format("{}", point.values[k])});
+  }
+  return table(rows);
+}
+
+std::string constraint_table(const std::vector<ConstraintReport>& constraints) {
+  if (constraints.empty()) return "";
+  std::vector<Cells> rows{{"constraint", "holds", "margin", "value", "as written"}};
+  for (const ConstraintReport& constraint : constraints) {
+    const auto cell = [&](std::optional<double> value) -> std::string {
+      if (value) return fmt::format("{:.6g}", *value + 0.0);
+      return constraint.satisfied ? "undefined" : "?";
+    };
+    const char* holds = constraint.satisfied == true ? "yes" : "NO";
+    rows.push_back({printable(constraint.name), constraint.satisfied ? holds : "undecided",
+                    cell(constraint.margin), cell(constraint.value), constraint.excerpt});
+  }
+  return table(rows);
+}
+
+std::string_view ending(StopReason reason) {
+  switch (reason) {
+    case StopReason::solution: return "Stopped at the first solution";
+    case StopReason::target: return "Reached the target";
+    case StopReason::restarts: return "Stopped when restarts found nothing better";
+    case StopReason::time_limit: return "Stopped by the time limit";
+    case StopReason::max_evals: return "Stopped by the limit on evaluations";
+    case StopReason::interrupted: return "Interrupted";
+    case StopReason::empty_domain: return "Some variable's bounds hold no integer, or no double";
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string to_text(const Result& result) {
+  const bool found = result.verdict == Verdict::feasible;
+  return fmt::format(
+      "{}: {}\n{}{}{}\n{}: {} evaluations in {} on {}, seed {}.\n", to_string(result.verdict),
+      found ? "this point meets every bound and constraint, checked rigorously"
+            : "no solution was found, which does not show that there is none",
+      objective_line(result.objective),
+      found ? point_table(result.point, "value") : point_table(result.closest, "closest"),
+      constraint_table(result.constraints), ending(result.stopped_by), result.evaluations,
+      duration(result.seconds), to_string(result.backend), result.seed);
+}
+
+std::string to_text(const Evaluation& evaluation) {
+  const bool fails = std::ranges::any_of(
+      evaluation.constraints,
+      [](const ConstraintReport& constraint) { return constraint.satisfied == false; });
+  std::string text =
+      fails || !evaluation.faults.empty() ? "not a solution\n" : "not shown to be a solution\n";
+  if (evaluation.solution)
+    text = "solution: this point meets every bound and constraint, checked rigorously\n";
+  for (const std::string& fault : evaluation.faults) text += "  " + fault + '\n';
+  return text + objective_line(evaluation.objective) + point_table(evaluation.point, "value") +
+         constraint_table(evaluation.constraints);
+}
+
+std::string to_text(const Comparison& comparison) {
+  std::vector<Cells> rows{{"back end", "verdict", "objective", "time", "start-up", "transfer",
+                           "compute", "evals/s", "disagreement"}};
+  for (const Comparison::Run& run : comparison.runs) {
+    const Result& result = run.result;
+    rows.push_back(
+        {fmt::format("{} ({})", to_string(result.backend), result.device),
+         std::string(to_string(result.verdict)),
+         result.objective ? fmt::format("{:.10g}", *result.objective) : "-",
+         duration(result.seconds), duration(result.times.startup), duration(result.times.transfer),
+         duration(result.times.compute),
+         fmt::format("{:.3g}", static_cast<double>(result.evaluations) / result.seconds),
+         fmt::format("{:.2g}{}", run.disagreement, run.within_rounding ? "" : " (too large)")});
+  }
+  std::string text = comparison.agree ? "the back ends agree\n" : "the back ends DISAGREE\n";
+  text += table(rows);
+  if (!comparison.left_out.empty()) text += '\n';
+  for (const Comparison::Omission& omission : comparison.left_out) {
+    text += fmt::format("{} was left out: {}\n", to_string(omission.backend), omission.reason);
+  }
+  return text;
+}
+
+}  // namespace gavel

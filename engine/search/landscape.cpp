@@ -1,0 +1,57 @@
+#include "search/landscape.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/simplify.hpp"
+#include "verify/rigorous.hpp"
+
+namespace gavel {
+namespace {
+
+/// A range is wide if it is this many times the size of its value nearest to zero, or of 1.
+constexpr double wide_ratio = 1e4;
+
+std::vector<Gene> genes_of(const Model& model, const Domain& domain) {
+  std::vector<Gene> genes;
+  for (std::size_t k = 0; k < model.variables.size(); ++k) {
+    const Variable& variable = model.variables[k];
+    const auto [lower, upper, sharp] = domain.extents[k];
+    const double anchor = std::min(std::max(0.0, lower), upper);
+    genes.push_back(
+        {.lower = lower,
+         .upper = upper,
+         .anchor = anchor,
+         .integer = variable.integer,
+         .wide = upper / wide_ratio - lower / wide_ratio > std::max(1.0, std::abs(anchor)),
+         .bounded = variable.width != no_node});
+    if (!genes.back().bounded) genes.back().wide = true;
+  }
+  return genes;
+}
+
+}  // namespace
+
+Landscape::Landscape(const Model& written, const Deadline& deadline)
+    : model(written),
+      domain(model, deadline),
+      genes(genes_of(model, domain)),
+      verifier(model, domain) {
+  const Formulas formulas = expand_angles(
+      simplify(model.graph, model.search_outputs(), domain.fixed, deadline), deadline);
+  const std::vector<double> uniforms =
+      constant_values(model.graph, formulas.uniforms, domain.fixed, deadline);
+  tape = compile_tape(formulas, deadline);
+  std::ranges::copy(uniforms, tape.constants.begin());
+  program = PointProgram(formulas, uniforms, variables());
+}
+
+bool Landscape::empty() const { return std::ranges::any_of(domain.extents, &Extent::empty); }
+
+double Landscape::length_scale(std::size_t variable, double value) const {
+  const Gene& gene = genes[variable];
+  const double width = std::min(gene.upper - gene.lower, largest_double);
+  return gene.wide ? std::min(width, 4 * std::max(1.0, std::abs(value))) : width;
+}
+
+}  // namespace gavel

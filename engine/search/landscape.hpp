@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "model/jacobian.hpp"
+#include "model/model.hpp"
+#include "model/tape.hpp"
+#include "search/island.hpp"
+#include "verify/domain.hpp"
+#include "verify/verifier.hpp"
+
+namespace gavel {
+
+/// A model with its parameters' values, prepared for searching. The model must outlast it.
+struct Landscape {
+  /// Throws `InputError` as `Domain` does, and `OutOfTime`.
+  Landscape(const Model& written, const Deadline& deadline);
+  Landscape(const Landscape&) = delete;
+  Landscape& operator=(const Landscape&) = delete;
+  ~Landscape() = default;
+
+  [[nodiscard]] std::size_t variables() const { return genes.size(); }
+  [[nodiscard]] std::size_t outputs() const { return 1 + model.rows.size(); }
+  [[nodiscard]] bool empty() const;
+  /// The length against which a move of one variable, from `value`, is large or small.
+  [[nodiscard]] double length_scale(std::size_t variable, double value) const;
+
+  const Model& model;
+  Domain domain;
+  std::vector<Gene> genes;
+  Verifier verifier;
+  Tape tape;
+  PointProgram program;
+};
+
+}  // namespace gavel

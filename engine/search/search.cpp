@@ -1,0 +1,263 @@
+#include "search/search.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "gavel/error.hpp"
+#include "search/archipelago.hpp"
+#include "search/refinement.hpp"
+
+namespace gavel {
+namespace {
+
+constexpr std::size_t usual_island_size = 64;
+constexpr std::size_t generations_per_epoch = 16;
+constexpr std::size_t calibration_points = 64;
+/// More islands than this would only put off the end of a search that can stop by itself.
+constexpr std::size_t most_islands_with_a_point = 16;
+constexpr std::size_t most_refinements_at_once = 32;
+/// A generation takes at most this share of a limit on evaluations, so little of it goes unused.
+constexpr std::uint64_t fewest_generations = 20;
+constexpr std::size_t default_population_bytes = std::size_t{256} << 20;
+constexpr std::size_t most_population_bytes = std::size_t{16} << 30;
+
+std::uint64_t evaluation_limit(const Options& options) {
+  return options.max_evaluations.value_or(std::numeric_limits<std::uint64_t>::max());
+}
+
+std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
+
+class Search {
+ public:
+  Search(const Landscape& landscape, Population& population, const SearchSize& size,
+         const Options& options, Workers& workers, const Deadline& deadline)
+      : landscape_(landscape),
+        population_(population),
+        size_(size),
+        options_(options),
+        workers_(workers),
+        deadline_(deadline),
+        unspent_(evaluation_limit(options)),
+        penalties_(landscape.model, calibrate(), options),
+        archipelago_(size.shape, penalties_),
+        queue_(landscape),
+        judge_(landscape, penalties_, options, deadline),
+        evaluators_(workers.count()) {
+    archipelago_.grow_to(size.islands.first);
+  }
+
+  SearchOutcome run(std::span<const double> start) {
+    if (!start.empty()) begin_from(start);
+    while (!reason_to_stop()) run_epoch();
+    const std::span spreads = penalties_.spreads();
+    return {.best = judge_.best(),
+            .closest = judge_.closest(),
+            .spreads = {spreads.begin(), spreads.end()},
+            .stopped_by = reason_to_stop().value_or(StopReason::time_limit),
+            .evaluations = evaluations_,
+            .restarts = archipelago_.restarts()};
+  }
+
+ private:
+  /// The sample is the same for every seed, so that scales belong to the problem.
+  std::vector<double> calibrate() {
+    const std::size_t count = std::min<std::uint64_t>(calibration_points, unspent_ / 4);
+    if (count == 0) return std::vector<double>(landscape_.outputs(), 1);
+    unspent_ -= count;
+    evaluations_ += count;
+    return spreads_of(population_.evaluate(sample_points(landscape_.genes, count, 0)));
+  }
+
+  void begin_from(std::span<const double> start) {
+    if (unspent_ == 0) return;
+    --unspent_;
+    ++evaluations_;
+    Candidate candidate{{start.begin(), start.end()}, std::vector<double>(landscape_.outputs())};
+    evaluator_of(0).evaluate(candidate.point, candidate.outputs);
+    consider(candidate);
+    queue_.add({.candidate = std::move(candidate), .fitness = -largest_double});
+  }
+
+  [[nodiscard]] bool can_stop_by_itself() const { return judge_.best() && !options_.target; }
+
+  [[nodiscard]] bool succeeded() const {
+    return judge_.reached_target() || (judge_.best() && !landscape_.model.objective);
+  }
+
+  [[nodiscard]] std::optional<StopReason> reason_to_stop() const {
+    if (succeeded()) return options_.target ? StopReason::target : StopReason::solution;
+    if (deadline_.interrupted()) return StopReason::interrupted;
+    if (out_of_time_ || deadline_.passed()) return StopReason::time_limit;
+    const std::uint64_t fruitless = archipelago_.restarts() - restarts_at_last_gain_;
+    if (can_stop_by_itself() && fruitless >= options_.restarts * archipelago_.islands()) {
+      return StopReason::restarts;
+    }
+    return unspent_ < size_.shape.size ? std::optional(StopReason::max_evals) : std::nullopt;
+  }
+
+  void run_epoch() {
+    const Epoch epoch = plan_epoch();
+    const std::uint64_t planned = epoch.islands() * epoch.generations * size_.shape.size;
+    unspent_ -= planned;
+    population_.start(epoch);
+    if (refinement_credit_ >= 0) refine_waiting_elites();
+    if (succeeded()) return;
+
+    const EpochResult result = population_.finish(deadline_);
+    evaluations_ += result.evaluations;
+    out_of_time_ = result.evaluations < planned;
+    refinement_credit_ += static_cast<double>(planned) * work_per_individual();
+    consider_elites(epoch, result.reports);
+    archipelago_.review(epoch, result.reports);
+    ++epochs_;
+    report_progress();
+  }
+
+  Epoch plan_epoch() {
+    const std::size_t islands = archipelago_.islands();
+    if (4 * epochs_ >= islands * islands &&
+        (islands < most_islands_with_a_point || !can_stop_by_itself())) {
+      archipelago_.grow_to(std::min(2 * islands, size_.islands.most));
+    }
+    const std::uint64_t affordable = unspent_ / size_.shape.size;  // In generations of one island.
+    const std::size_t count = std::min<std::uint64_t>(archipelago_.islands(), affordable);
+    // Refinement starts from the very first generation, and keeps a share of the last evaluations.
+    const std::size_t generations = std::clamp<std::uint64_t>(
+        affordable / count / 2, 1, epochs_ == 0 ? 1 : generations_per_epoch);
+    return archipelago_.plan(count, generations);
+  }
+
+  /// In the units of `Allowance::work`. Refinement gets as much work as the islands do.
+  [[nodiscard]] double work_per_individual() const {
+    return 10 + 3 * static_cast<double>(landscape_.variables()) +
+           0.5 * static_cast<double>(landscape_.outputs()) +
+           0.2 * static_cast<double>(landscape_.tape.instructions.size());
+  }
+
+  void refine_waiting_elites() {
+    const std::size_t batch =
+        std::clamp<std::size_t>(archipelago_.islands() / 2, 4, most_refinements_at_once);
+    std::vector<RefinementQueue::Entry> entries = queue_.take(batch);
+    if (entries.empty()) {
+      refinement_credit_ = 0;
+      return;
+    }
+    std::vector<Allowance> allowances(entries.size(), {.limit = unspent_ / (entries.size() + 1)});
+    unspent_ -= entries.size() * allowances[0].limit;
+    const auto refine_one = [&](std::size_t k, std::size_t worker) {
+      refine(landscape_, evaluator_of(worker), refinements_ + k, entries[k].candidate,
+             allowances[k], deadline_);
+    };
+    workers_.for_each_until(entries.size(), refine_one, [&](std::size_t k) {
+      const auto& [candidate, fitness, island, life] = entries[k];
+      unspent_ += allowances[k].limit - allowances[k].evaluations;
+      evaluations_ += allowances[k].evaluations;
+      refinement_credit_ -= allowances[k].work;
+      consider(candidate);
+      queue_.mark_visited(candidate.point);
+      archipelago_.send(island, life, candidate.point);
+      return !succeeded();
+    });
+    refinements_ += entries.size();
+    refinement_credit_ = std::min(refinement_credit_, 0.0);
+  }
+
+  void consider_elites(const Epoch& epoch, std::span<const double> reports) {
+    std::vector<RefinementQueue::Entry> elites;
+    for (std::size_t k = 0; k < epoch.islands(); ++k) {
+      const Elite elite(size_.shape, reports, k);
+      if (std::isnan(elite.fitness)) continue;
+      elites.push_back(
+          {{{elite.point.begin(), elite.point.end()}, {elite.outputs.begin(), elite.outputs.end()}},
+           penalties_.common_fitness(elite.outputs),
+           k,
+           archipelago_.life_of(k)});
+    }
+    std::ranges::stable_sort(elites, {}, &RefinementQueue::Entry::fitness);
+    for (RefinementQueue::Entry& elite : elites) {
+      if (succeeded()) return;
+      consider(elite.candidate);
+      queue_.add(std::move(elite));
+    }
+  }
+
+  void consider(const Candidate& candidate) {
+    Allowance allowance{.limit = unspent_};
+    if (judge_.consider(candidate, allowance)) restarts_at_last_gain_ = archipelago_.restarts();
+    unspent_ -= allowance.evaluations;
+    evaluations_ += allowance.evaluations;
+  }
+
+  PointEvaluator& evaluator_of(std::size_t worker) {
+    std::optional<PointEvaluator>& evaluator = evaluators_[worker];
+    return evaluator ? *evaluator : evaluator.emplace(landscape_.program);
+  }
+
+  void report_progress() const {
+    if (!options_.on_progress) return;
+    const std::optional<Solution>& best = judge_.best();
+    options_.on_progress({.seconds = deadline_.elapsed(),
+                          .evaluations = evaluations_,
+                          .restarts = archipelago_.restarts(),
+                          .has_point = best.has_value(),
+                          .objective = best ? best->check.objective.value : std::nullopt,
+                          .violation = judge_.least_violation()});
+  }
+
+  const Landscape& landscape_;
+  Population& population_;
+  const SearchSize& size_;
+  const Options& options_;
+  Workers& workers_;
+  const Deadline& deadline_;
+  std::uint64_t unspent_;  // Evaluations that are neither used nor promised.
+  std::uint64_t evaluations_ = 0;
+  Penalties penalties_;
+  Archipelago archipelago_;
+  RefinementQueue queue_;
+  Judge judge_;
+  std::vector<std::optional<PointEvaluator>> evaluators_;
+  std::size_t epochs_ = 0;
+  std::size_t refinements_ = 0;
+  double refinement_credit_ = 0;
+  std::uint64_t restarts_at_last_gain_ = 0;
+  bool out_of_time_ = false;
+};
+
+}  // namespace
+
+SearchSize size_search(const Landscape& landscape, const Options& options, IslandCounts suit) {
+  Shape shape{landscape.variables(), landscape.outputs(), usual_island_size};
+  const auto island_bytes = [&] { return 2 * shape.island_values() * sizeof(double); };
+  const std::uint64_t limit = evaluation_limit(options);
+  const std::uint64_t generation_limit = std::max<std::uint64_t>(1, limit / fewest_generations);
+
+  if (!options.population && !options.islands) {
+    shape.size = std::min<std::uint64_t>(shape.size, generation_limit);
+    const std::size_t fitting = std::min<std::uint64_t>(default_population_bytes / island_bytes(),
+                                                        generation_limit / shape.size);
+    const std::size_t most = std::clamp<std::size_t>(fitting, 1, suit.most);
+    return {shape, {std::min(suit.first, most), most}};
+  }
+  const std::size_t islands =
+      options.islands ? *options.islands : divide_up(options.population.value_or(0), shape.size);
+  if (options.population) shape.size = divide_up(*options.population, islands);
+  shape.size = std::min<std::uint64_t>(shape.size, generation_limit);
+  if (islands > most_population_bytes / island_bytes()) {
+    throw InputError(fmt::format("error: this population would take more than the limit of {} GiB",
+                                 most_population_bytes >> 30));
+  }
+  return {shape, {islands, islands}};
+}
+
+SearchOutcome search(const Landscape& landscape, Population& population, const SearchSize& size,
+                     const Options& options, Workers& workers, const Deadline& deadline,
+                     std::span<const double> start) {
+  return Search(landscape, population, size, options, workers, deadline).run(start);
+}
+
+}  // namespace gavel

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "gavel/options.hpp"
+#include "gavel/result.hpp"
+#include "search/judge.hpp"
+#include "search/landscape.hpp"
+#include "search/population.hpp"
+#include "support/workers.hpp"
+
+namespace gavel {
+
+/// How many islands a search has. It starts with few, so that an easy problem ends quickly.
+struct IslandCounts {
+  std::size_t first = 0;
+  std::size_t most = 0;
+};
+
+struct SearchSize {
+  Shape shape;
+  IslandCounts islands;
+};
+
+/// The user's choice of population where there is one, and otherwise as many of the islands that
+/// `suit` the back end as fit in memory and in the limit on evaluations.
+/// Throws `InputError` if the user's choice would not fit in memory.
+[[nodiscard]] SearchSize size_search(const Landscape& landscape, const Options& options,
+                                     IslandCounts suit);
+
+struct SearchOutcome {
+  std::optional<Solution> best;
+  std::vector<double> closest;
+  std::vector<double> spreads;  ///< Of the outputs.
+  StopReason stopped_by = StopReason::time_limit;
+  std::uint64_t evaluations = 0;
+  std::uint64_t restarts = 0;
+};
+
+/// Evolves the islands, refines their elites meanwhile, and verifies what comes out.
+///
+/// All decisions hang on counted work and none on time, so a seed fixes the outcome at any number
+/// of threads unless the deadline passes. A `start` point, if given, is considered first.
+[[nodiscard]] SearchOutcome search(const Landscape& landscape, Population& population,
+                                   const SearchSize& size, const Options& options, Workers& workers,
+                                   const Deadline& deadline, std::span<const double> start = {});
+
+}  // namespace gavel

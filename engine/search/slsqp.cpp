@@ -1,0 +1,296 @@
+#include "search/slsqp.hpp"
+
+#include <nlopt.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <new>
+#include <numeric>
+
+namespace gavel {
+namespace {
+
+// SLSQP is dense, and cannot be stopped within an iteration. These caps keep one short.
+constexpr std::size_t most_variables = 200;
+constexpr std::size_t most_rows = 500;
+
+/// NLopt must never see a NaN; this stands for one.
+constexpr double huge_value = 1e20;
+/// The first step's length, in length scales.
+constexpr double first_step = 0.25;
+/// In choosing the best iterate, a scaled violation counts this much more than scaled cost.
+constexpr double violation_price = 1e5;
+
+double norm(std::span<const double> values) {
+  return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+}
+
+double finite(double value) {
+  return std::isnan(value) ? huge_value : std::clamp(value, -huge_value, huge_value);
+}
+
+/// NLopt sees each variable as a scaled offset from the start, and each output over the length
+/// of its gradient there. When the goal is feasibility, one more variable, the slack, is added to
+/// every row and minimized: so the linearized rows never contradict one another.
+class SlsqpRun {
+ public:
+  SlsqpRun(const Landscape& landscape, PointEvaluator& evaluator, const SlsqpGoal& goal,
+           Candidate& best, Allowance& allowance, const Deadline& deadline)
+      : landscape_(landscape),
+        evaluator_(evaluator),
+        goal_(goal),
+        allowance_(allowance),
+        best_(best),
+        start_(best.point),
+        current_(best),
+        variables_(choose_variables()),
+        outputs_(choose_outputs()),
+        jacobian_(outputs_.size() * variables_.size()),
+        pace_(deadline, 1e-9 * iteration_work()) {}
+
+  void run() {
+    if (variables_.empty() || !evaluate() || !differentiate()) return;
+    set_scales();
+    best_merit_ = progress_mark_ = merit();
+    if (!std::isfinite(best_merit_) || (!goal_.lower_cost && deep_enough())) return;
+
+    const std::size_t count = variables_.size() + (goal_.lower_cost ? 0 : 1);
+    std::vector<double> lower(count);
+    std::vector<double> upper(count, infinity);
+    for (std::size_t k = 0; k < variables_.size(); ++k) {
+      const Gene& gene = landscape_.genes[variables_[k]];
+      const auto offset_of = [&](double bound) {
+        const double offset = (bound - start_[variables_[k]]) / units_[k];
+        return std::abs(offset) < 1e6 ? offset : std::copysign(infinity, offset);
+      };
+      lower[k] = offset_of(gene.lower);
+      upper[k] = offset_of(gene.upper);
+    }
+    offsets_.resize(variables_.size());
+    std::vector<double> unknowns(count);
+    if (!goal_.lower_cost) unknowns.back() = best_merit_;
+
+    const std::unique_ptr<nlopt_opt_s, decltype(&nlopt_destroy)> optimizer(
+        nlopt_create(NLOPT_LD_SLSQP, count), nlopt_destroy);
+    optimizer_ = optimizer.get();
+    if (optimizer_ == nullptr) throw std::bad_alloc();
+    nlopt_set_lower_bounds(optimizer_, lower.data());
+    nlopt_set_upper_bounds(optimizer_, upper.data());
+    nlopt_set_min_objective(optimizer_, objective, this);
+    const std::vector<double> tolerances(outputs_.size() - 1, 1e-14);
+    nlopt_add_inequality_mconstraint(optimizer_, tolerances.size(), constraints, this,
+                                     tolerances.data());
+    nlopt_set_xtol_abs1(optimizer_, 1e-15);
+    nlopt_set_maxeval(optimizer_, static_cast<int>(100 + 20 * count));
+    // Its result code says nothing of feasibility, and its point need not be the best it saw.
+    double ignored = 0;
+    nlopt_optimize(optimizer_, unknowns.data(), &ignored);
+  }
+
+ private:
+  [[nodiscard]] std::vector<std::size_t> choose_variables() const {
+    std::vector<std::size_t> chosen;
+    for (std::size_t k = 0; k < landscape_.variables(); ++k) {
+      const Gene& gene = landscape_.genes[k];
+      if (!gene.integer && gene.lower < gene.upper) chosen.push_back(k);
+    }
+    if (chosen.size() > most_variables) {
+      const std::size_t first = goal_.turn * (most_variables - 1) % chosen.size();
+      std::ranges::rotate(chosen, chosen.begin() + static_cast<std::ptrdiff_t>(first));
+      chosen.resize(most_variables);
+    }
+    return chosen;
+  }
+
+  /// The cost, then the rows with the least margin.
+  [[nodiscard]] std::vector<std::size_t> choose_outputs() const {
+    std::vector<std::size_t> chosen(landscape_.outputs());
+    std::iota(chosen.begin(), chosen.end(), 0);
+    if (chosen.size() > most_rows + 1) {
+      std::ranges::nth_element(chosen.begin() + 1, chosen.begin() + most_rows, chosen.end(), {},
+                               [&](std::size_t k) { return finite(current_.outputs[k]); });
+      chosen.resize(most_rows + 1);
+    }
+    return chosen;
+  }
+
+  [[nodiscard]] double iteration_work() const {
+    const auto n = static_cast<double>(variables_.size());
+    const auto m = static_cast<double>(outputs_.size());
+    return 1500 + 1.5 * n * n * (m + 2 * n) +
+           6 * static_cast<double>(landscape_.program.operations());
+  }
+
+  bool evaluate() {
+    if (!allowance_.covers(1)) return false;
+    ++allowance_.evaluations;
+    allowance_.work += 100 + 3 * static_cast<double>(landscape_.program.operations());
+    evaluator_.evaluate(current_.point, current_.outputs);
+    has_jacobian_ = false;
+    return true;
+  }
+
+  bool differentiate() {
+    if (has_jacobian_) return true;
+    if (!allowance_.covers(landscape_.variables()) || !pace_.allows_step()) return false;
+    allowance_.evaluations += landscape_.variables();
+    allowance_.work += iteration_work();
+    evaluator_.differentiate(outputs_, variables_, jacobian_);
+    has_jacobian_ = true;
+    return true;
+  }
+
+  void set_scales() {
+    for (const std::size_t variable : variables_) {
+      units_.push_back(first_step * landscape_.length_scale(variable, start_[variable]));
+    }
+    std::vector<double> gradient(variables_.size());
+    for (std::size_t k = 0; k < outputs_.size(); ++k) {
+      scales_.push_back(1);
+      write_gradient(k, 1, gradient.data());
+      const double slope = norm(gradient);
+      const double value = current_.outputs[outputs_[k]];
+      // A nearly flat output must not be blown up without limit.
+      scales_[k] =
+          slope > 0 ? std::max(slope, k == 0 ? 0 : -value / 100) : std::max(1.0, std::abs(value));
+      aims_.push_back(k == 0 ? value
+                             : aim_for(landscape_.model.rows[outputs_[k] - 1], value, slope));
+    }
+  }
+
+  [[nodiscard]] double aim_for(const Row& row, double margin, double slope) const {
+    if (slope == 0) return std::min(margin, 0.0);  // It cannot be improved, so just keep it.
+    const double extra = goal_.extra_margins.empty() ? 0 : goal_.extra_margins[row.constraint];
+    return std::min(goal_.depth * slope + extra, row.room / 2);
+  }
+
+  void write_gradient(std::size_t output, double sign, double* gradient) const {
+    const double* slopes = &jacobian_[output * variables_.size()];
+    const double factor = sign / scales_[output];
+    for (std::size_t k = 0; k < variables_.size(); ++k)
+      gradient[k] = slopes[k] * units_[k] * factor;
+  }
+
+  [[nodiscard]] double scaled_cost() const {
+    return finite((current_.cost() - aims_[0]) / scales_[0]);
+  }
+  [[nodiscard]] double shortfall(std::size_t k) const {
+    return finite((aims_[k] - current_.outputs[outputs_[k]]) / scales_[k]);
+  }
+
+  [[nodiscard]] double merit() const {
+    const auto is_nan = [](double value) { return std::isnan(value); };
+    if (!std::isfinite(current_.cost()) || std::ranges::any_of(current_.outputs, is_nan))
+      return infinity;
+    double worst = 0;
+    for (std::size_t k = 1; k < outputs_.size(); ++k) worst = std::max(worst, shortfall(k));
+    return goal_.lower_cost ? scaled_cost() + violation_price * worst : worst;
+  }
+
+  [[nodiscard]] bool deep_enough() const {
+    for (std::size_t k = 1; k < outputs_.size(); ++k) {
+      if (!(current_.outputs[outputs_[k]] >= std::min(aims_[k], aims_[k] / 2))) return false;
+    }
+    return true;
+  }
+
+  /// Evaluates where NLopt asks, and returns false if the run should end.
+  bool visit(const double* unknowns, bool wants_gradient) {
+    const std::span offsets(unknowns, variables_.size());
+    if (!std::ranges::equal(offsets, offsets_)) {
+      if (!std::isfinite(norm(offsets))) return false;
+      std::ranges::copy(offsets, offsets_.begin());
+      for (std::size_t k = 0; k < variables_.size(); ++k) {
+        const Gene& gene = landscape_.genes[variables_[k]];
+        current_.point[variables_[k]] =
+            std::clamp(start_[variables_[k]] + offsets[k] * units_[k], gene.lower, gene.upper);
+      }
+      if (!evaluate() || !record()) return false;
+    }
+    return !wants_gradient || differentiate();
+  }
+
+  /// Keeps the current point if it is the best so far. Returns false once more would be in vain.
+  bool record() {
+    const double now = merit();
+    const bool arrived = !goal_.lower_cost && now < infinity && deep_enough();
+    if (now < best_merit_ || arrived) {
+      best_merit_ = now;
+      best_ = current_;
+    }
+    const double cost_size = std::abs(best_.cost()) / scales_[0];
+    const double worthwhile = goal_.lower_cost ? 1e-12 * cost_size : 0.02 * progress_mark_;
+    if (best_merit_ < progress_mark_ - worthwhile) {
+      progress_mark_ = best_merit_;
+      idle_visits_ = 0;
+    }
+    // The cost of SLSQP's iterates falls while they stay a little outside, so it gets more time.
+    const std::size_t patience = goal_.lower_cost ? 30 + 2 * variables_.size() : 8;
+    return !arrived && ++idle_visits_ <= patience;
+  }
+
+  static double objective(unsigned count, const double* unknowns, double* gradient,
+                          void* data) noexcept {
+    SlsqpRun& run = *static_cast<SlsqpRun*>(data);
+    if (gradient != nullptr) std::fill_n(gradient, count, 0);
+    if (!run.visit(unknowns, gradient != nullptr)) {
+      nlopt_force_stop(run.optimizer_);
+      return huge_value;
+    }
+    if (!run.goal_.lower_cost) {
+      if (gradient != nullptr) gradient[count - 1] = 1;
+      return unknowns[count - 1];
+    }
+    if (gradient != nullptr) run.write_gradient(0, 1, gradient);
+    return run.scaled_cost();
+  }
+
+  /// NLopt asks for these right after the objective, at the same point.
+  static void constraints(unsigned rows, double* values, unsigned count, const double* unknowns,
+                          double* gradients, void* data) noexcept {
+    const SlsqpRun& run = *static_cast<const SlsqpRun*>(data);
+    const bool has_slack = !run.goal_.lower_cost;
+    for (std::size_t k = 0; k < rows; ++k) {
+      values[k] = run.shortfall(k + 1) - (has_slack ? unknowns[count - 1] : 0);
+      if (gradients == nullptr) continue;
+      run.write_gradient(k + 1, -1, gradients + k * count);
+      if (has_slack) gradients[k * count + count - 1] = -1;
+    }
+  }
+
+  const Landscape& landscape_;
+  PointEvaluator& evaluator_;
+  const SlsqpGoal& goal_;
+  Allowance& allowance_;
+  Candidate& best_;
+  std::vector<double> start_;
+  Candidate current_;
+  std::vector<std::size_t> variables_;
+  std::vector<std::size_t> outputs_;
+  std::vector<double> jacobian_;
+  Pace pace_;
+  bool has_jacobian_ = false;
+  std::vector<double> offsets_;  // Of the current point.
+  std::vector<double> units_;
+  std::vector<double> scales_;
+  std::vector<double> aims_;
+  double best_merit_ = infinity;
+  double progress_mark_ = infinity;
+  std::size_t idle_visits_ = 0;
+  nlopt_opt optimizer_ = nullptr;
+};
+
+}  // namespace
+
+bool Candidate::seems_feasible() const {
+  const auto holds = [](double margin) { return margin >= 0; };
+  return !std::isnan(cost()) && std::ranges::all_of(std::span(outputs).subspan(1), holds);
+}
+
+void run_slsqp(const Landscape& landscape, PointEvaluator& evaluator, const SlsqpGoal& goal,
+               Candidate& candidate, Allowance& allowance, const Deadline& deadline) {
+  SlsqpRun(landscape, evaluator, goal, candidate, allowance, deadline).run();
+}
+
+}  // namespace gavel

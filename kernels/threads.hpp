@@ -1,0 +1,114 @@
+#pragma once
+
+// What each GPU thread does, as plain function objects. They only map a thread's number to the
+// shared templates, so the tests can run them on the host.
+
+#include "model/interpreter.hpp"
+#include "search/genetic.hpp"
+
+namespace gavel::threads {
+
+/// All the islands, in device memory.
+struct Islands {
+  Shape shape;
+  const Gene* genes = nullptr;
+  double* parents = nullptr;
+  double* children = nullptr;
+  const double* penalties = nullptr;
+  const IslandOrder* orders = nullptr;
+  const std::uint32_t* random = nullptr;  ///< This generation's words.
+  bool first_generation = false;
+
+  [[nodiscard]] GAVEL_INLINE Island operator[](std::size_t k) const {
+    return {shape,
+            genes,
+            parents + k * shape.island_values(),
+            children + k * shape.island_values(),
+            random + k * shape.island_words(),
+            penalties + k * shape.outputs};
+  }
+  [[nodiscard]] GAVEL_INLINE bool restarts(std::size_t k) const {
+    return first_generation && orders[k].restart;
+  }
+};
+
+/// A thread for each column. A warp lies within one island, so it takes one branch.
+struct Breed {
+  Islands islands;
+
+  GAVEL_INLINE void operator()(std::size_t thread) const {
+    const std::size_t k = thread / islands.shape.stride();
+    const std::size_t column = thread % islands.shape.stride();
+    if (islands.restarts(k)) {
+      genetic::initialize<double>(islands[k], column);
+    } else {
+      genetic::vary<double>(islands[k], column);
+    }
+  }
+};
+
+/// A thread for each column.
+struct Rescore {
+  Islands islands;
+
+  GAVEL_INLINE void operator()(std::size_t thread) const {
+    const std::size_t k = thread / islands.shape.stride();
+    if (!islands.restarts(k)) genetic::rescore<double>(islands[k], thread % islands.shape.stride());
+  }
+};
+
+/// A thread for each gene of each island.
+struct Migrate {
+  Islands islands;
+  const double* immigrants;
+  const double* reports;
+
+  GAVEL_INLINE void operator()(std::size_t thread) const {
+    const std::size_t variables = islands.shape.variables;
+    const std::size_t k = thread / variables;
+    genetic::migrate(islands[k], islands.orders[k], immigrants + k * variables, reports,
+                     thread % variables);
+  }
+};
+
+/// Each of `thread_count` threads has its own column of slots, and takes every such-th point.
+/// All threads of a warp read the same instruction, and neighbouring operands.
+struct Evaluate {
+  TapeView tape;
+  const double* inputs;
+  double* outputs;
+  std::size_t stride;
+  std::size_t block_values;  ///< From one block of `stride` columns to the next.
+  std::size_t columns;
+  double* slots;
+  std::size_t thread_count;
+
+  GAVEL_INLINE void operator()(std::size_t thread) const {
+    for (std::size_t column = thread; column < columns; column += thread_count) {
+      const std::size_t at = column / stride * block_values + column % stride;
+      run_tape<double, 1>(tape, {inputs + at, outputs + at, stride, slots + thread, thread_count});
+    }
+  }
+};
+
+/// A thread for each column.
+struct Survive {
+  Islands islands;
+
+  GAVEL_INLINE void operator()(std::size_t thread) const {
+    const std::size_t k = thread / islands.shape.stride();
+    genetic::survive<double>(islands[k], thread % islands.shape.stride(), islands.restarts(k));
+  }
+};
+
+/// A thread for each island.
+struct Elect {
+  Islands islands;
+  double* reports;
+
+  GAVEL_INLINE void operator()(std::size_t thread) const {
+    genetic::elect(islands[thread], reports + thread * islands.shape.report_values());
+  }
+};
+
+}  // namespace gavel::threads
