@@ -3,7 +3,7 @@ add_library(gavel_private INTERFACE)
 target_include_directories(gavel_private INTERFACE
   ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/engine ${PROJECT_SOURCE_DIR}/engine/include)
 target_link_libraries(gavel_private INTERFACE
-  gavel_fmt gavel_MPFR gavel_GMP gavel_Highway gavel_json gavel_Random123 gavel_robin_map)
+  gavel_fmt gavel_MPFR gavel_GMP gavel_json gavel_Random123 gavel_robin_map)
 
 # Outward rounding, and equal bits on the CPU and the GPU, need each operation rounded as written.
 set(cxx_flags -ffp-contract=off -fno-fast-math -fno-math-errno -fno-semantic-interposition

@@ -21,16 +21,17 @@ set_source_files_properties(run/names.cpp PROPERTIES
 # The lane code is compiled once for each instruction set, and one is chosen at run time.
 function(gavel_add_lanes name)
   add_library(gavel_lanes_${name} OBJECT cpu/lanes.cpp)
-  target_link_libraries(gavel_lanes_${name} PRIVATE gavel_private gavel_SLEEF)
+  target_link_libraries(gavel_lanes_${name} PRIVATE gavel_private gavel_Highway gavel_SLEEF)
   target_compile_definitions(gavel_lanes_${name} PRIVATE
-    GAVEL_LANES=${name} GAVEL_LANES_NAME="${name}" HWY_COMPILE_ONLY_STATIC)
+    GAVEL_LANES=${name} GAVEL_LANES_NAME="${name}" HWY_COMPILE_ONLY_STATIC
+    HWY_DISABLE_PCLMUL_AES HWY_DISABLE_F16C HWY_IS_DEBUG_BUILD=0)
   target_compile_options(gavel_lanes_${name} PRIVATE ${ARGN})
   target_sources(gavel PRIVATE $<TARGET_OBJECTS:gavel_lanes_${name}>)
 endfunction()
 
 gavel_add_lanes(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mf16c -maes -mpclmul)
+  set(avx2 -mavx2 -mfma -mbmi -mbmi2)
   gavel_add_lanes(avx2 ${avx2})
   gavel_add_lanes(avx512 ${avx2} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
 endif()

@@ -1,7 +1,5 @@
 #include "cpu/host_population.hpp"
 
-#include <hwy/aligned_allocator.h>
-
 #include <algorithm>
 #include <atomic>
 #include <new>
@@ -10,14 +8,19 @@
 namespace gavel {
 namespace {
 
+/// So that no vector straddles two cache lines.
+constexpr std::align_val_t alignment{64};
+
+struct AlignedDelete {
+  void operator()(void* memory) const { ::operator delete(memory, alignment); }
+};
+
 template <class T>
-using Aligned = hwy::AlignedFreeUniquePtr<T[]>;  // NOLINT(modernize-avoid-c-arrays)
+using Aligned = std::unique_ptr<T, AlignedDelete>;
 
 template <class T>
 Aligned<T> allocate(std::size_t count) {
-  Aligned<T> memory = hwy::AllocateAligned<T>(std::max<std::size_t>(count, 1));
-  if (!memory) throw std::bad_alloc();
-  return memory;
+  return Aligned<T>(static_cast<T*>(::operator new(count * sizeof(T), alignment)));
 }
 
 class HostPopulation final : public Population {
