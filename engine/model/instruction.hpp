@@ -20,7 +20,6 @@ enum class Form : std::uint8_t {
   sub,          ///< p - q
   mul,          ///< p * q
   add_scaled,   ///< accumulator + constant r * slot p * slot q
-  sub_scaled,   ///< accumulator - constant r * slot p * slot q
   input,        ///< Variable p.
   store,        ///< Copies the accumulator to slot p.
   output,       ///< Copies p to output q.

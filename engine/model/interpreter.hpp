@@ -64,7 +64,6 @@ class Machine {
       if constexpr (form == Form::sub) result = a - b;
       if constexpr (form == Form::mul) result = a * b;
       if constexpr (form == Form::add_scaled) result = fma(a * c, b, result);
-      if constexpr (form == Form::sub_scaled) result = neg_mul_add(a * c, b, result);
       if constexpr (form == Form::output) store(memory_.outputs + i.q * memory_.stride, k, a);
     }
   }
@@ -163,7 +162,6 @@ GAVEL_INLINE void run_tape(const TapeView& tape, const TapeMemory& memory) {
       GAVEL_TWO(Form::mul)
       GAVEL_ONE(Form::output)
       GAVEL_CASE(Form::add_scaled, Place::slot, Place::slot, Place::constant)
-      GAVEL_CASE(Form::sub_scaled, Place::slot, Place::slot, Place::constant)
 #undef GAVEL_THREE
 #undef GAVEL_TWO
 #undef GAVEL_ONE

@@ -48,6 +48,12 @@ class StepScheduler {
     return graph_[id].op == Op::Mul && uses_[id] == 1;
   }
 
+  /// Scaling again within a sum is free, and storing a scaled value is not.
+  [[nodiscard]] bool fuses(NodeId id) const {
+    return is_lone_product(id) ||
+           (graph_[id].op == Op::Mul && is_constant(graph_[graph_[id].args[0]]));
+  }
+
   [[nodiscard]] Step step_for(NodeId id) const {
     const Node& node = graph_[id];
     Step step{.op = node.op, .result = id};
@@ -72,16 +78,19 @@ class StepScheduler {
     const bool adding = step.op == Op::Add;
     const NodeId left = step.operands[0];
     const NodeId right = step.operands[1];
-    if (is_lone_product(right)) {
+    if (fuses(right)) {
       const auto [p, q, unused] = graph_[right].args;
-      if (is_constant(graph_[p]) && is_lone_product(q)) {
-        step.form = adding ? Form::add_scaled : Form::sub_scaled;
+      // With signs in the constants, a long sum is one opcode, which the processor predicts.
+      const bool literal = graph_.literal(p) != nullptr;
+      step.negates = literal && !adding;
+      if (literal && is_lone_product(q)) {
+        step.form = Form::add_scaled;
         step.operands = {graph_[q].args[0], graph_[q].args[1], p, left};
       } else {
-        step.form = adding ? Form::mul_add : Form::neg_mul_add;
+        step.form = adding || literal ? Form::mul_add : Form::neg_mul_add;
         step.operands = {p, q, left, no_node};
       }
-    } else if (is_lone_product(left)) {
+    } else if (fuses(left)) {
       step.form = adding ? Form::mul_add : Form::mul_sub;
       step.operands = {graph_[left].args[0], graph_[left].args[1], right, no_node};
     } else {
@@ -109,18 +118,19 @@ class StepScheduler {
   }
 
   void append(Step step) {
-    if (step.form == Form::add_scaled || step.form == Form::sub_scaled) {
+    if (step.form == Form::add_scaled) {
       auto [p, q, scale, addend] = step.operands;
       const auto in_slot = [&](NodeId id) {
         return id != accumulator_ && !is_constant(graph_[id]);
       };
       if (addend != accumulator_ || !in_slot(p) || !in_slot(q)) {
         if (q == accumulator_) std::swap(p, q);
-        const NodeId scaled =
-            graph_[step.result].args[1];  // A spare name: that node is fused away.
-        steps_.push_back(
-            {.form = Form::mul, .operands = {p, scale, no_node, no_node}, .result = scaled});
-        step.form = step.form == Form::add_scaled ? Form::mul_add : Form::neg_mul_add;
+        const auto scaled = static_cast<NodeId>(graph_.size());
+        steps_.push_back({.form = Form::mul,
+                          .operands = {scale, p, no_node, no_node},
+                          .result = scaled,
+                          .negates = std::exchange(step.negates, false)});
+        step.form = Form::mul_add;
         step.operands = {scaled, q, addend, no_node};
       }
     }

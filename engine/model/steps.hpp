@@ -14,8 +14,11 @@ struct Step {
   Op op = Op::Constant;
   /// p, q and r, then the addend of a scaled product; `no_node` where there is none.
   std::array<NodeId, 4> operands{no_node, no_node, no_node, no_node};
-  NodeId result = no_node;  ///< Left in the accumulator.
+  /// Left in the accumulator. One past the last node is a value that only the next step takes.
+  NodeId result = no_node;
   std::array<NodeId, 2> sine_and_cosine{no_node, no_node};
+  /// Whether to negate the literal factor: r of a scaled product, and otherwise p.
+  bool negates = false;
   std::uint32_t index = 0;  ///< Of an input or an output.
 };
 

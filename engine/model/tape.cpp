@@ -11,7 +11,7 @@ namespace {
 class TapeWriter {
  public:
   TapeWriter(const Formulas& formulas, std::span<const Step> steps)
-      : graph_(formulas.graph), reads_left_(graph_.size()), indices_(graph_.size(), no_node) {
+      : graph_(formulas.graph), reads_left_(graph_.size() + 1), slots_(graph_.size(), no_node) {
     tape_.constants.resize(formulas.uniforms.size(), undefined);
     for (const Step& step : steps) {
       for (const NodeId id : step.operands) {
@@ -31,7 +31,7 @@ class TapeWriter {
     }
     for (const NodeId id : step.operands) {
       if (id != no_node && place_of(id) == Place::slot && --reads_left_[id] == 0) {
-        free_slots_.push_back(indices_[id]);
+        vacant_.push_back(slots_[id]);
       }
     }
 
@@ -44,13 +44,17 @@ class TapeWriter {
         instruction.places |= static_cast<unsigned>(std::exchange(places[k], {})) << (2 * k);
       }
     }
+    if (step.negates) {
+      double& factor = tape_.constants[step.form == Form::add_scaled ? at[2] : at[0]];
+      factor = -factor;
+    }
     instruction.code = opcode(step.form, places[0], places[1], places[2]);
     tape_.instructions.push_back(instruction);
 
     advance(step);
     if (step.result != no_node && reads_left_[step.result] > 0) {
-      indices_[step.result] = take_slot();
-      tape_.instructions.push_back({.code = opcode(Form::store), .p = indices_[step.result]});
+      slots_[step.result] = take_slot();
+      tape_.instructions.push_back({.code = opcode(Form::store), .p = slots_[step.result]});
     }
   }
 
@@ -69,18 +73,17 @@ class TapeWriter {
   std::uint32_t index_of(NodeId id, Place place) {
     if (place == Place::accumulator) return 0;
     if (graph_[id].op == Op::Uniform) return graph_[id].index();
-    if (indices_[id] == no_node) {
-      indices_[id] = static_cast<std::uint32_t>(tape_.constants.size());
-      tape_.constants.push_back(nearest_double(*graph_.literal(id)));
-    }
-    return indices_[id];
+    if (place == Place::slot) return slots_[id];
+    // Each use gets its own entry, so the tape reads its constants in order.
+    tape_.constants.push_back(nearest_double(*graph_.literal(id)));
+    return static_cast<std::uint32_t>(tape_.constants.size() - 1);
   }
 
   /// The slot freed last is the likeliest to be in the cache.
   std::uint32_t take_slot() {
-    if (free_slots_.empty()) return static_cast<std::uint32_t>(tape_.slots++);
-    const std::uint32_t slot = free_slots_.back();
-    free_slots_.pop_back();
+    if (vacant_.empty()) return static_cast<std::uint32_t>(tape_.slots++);
+    const std::uint32_t slot = vacant_.back();
+    vacant_.pop_back();
     return slot;
   }
 
@@ -90,17 +93,17 @@ class TapeWriter {
     instruction.r = slots[1];
     for (std::size_t k = 0; k < 2; ++k) {
       if (step.sine_and_cosine[k] == no_node) {
-        free_slots_.push_back(slots[k]);
+        vacant_.push_back(slots[k]);
       } else {
-        indices_[step.sine_and_cosine[k]] = slots[k];
+        slots_[step.sine_and_cosine[k]] = slots[k];
       }
     }
   }
 
   const Graph& graph_;
   std::vector<std::uint32_t> reads_left_;  // From its slot, by node.
-  std::vector<std::uint32_t> indices_;     // A node's slot, or its entry among the constants.
-  std::vector<std::uint32_t> free_slots_;
+  std::vector<std::uint32_t> slots_;       // The slot, by node.
+  std::vector<std::uint32_t> vacant_;
   NodeId accumulator_ = no_node;
   Tape tape_;
 };

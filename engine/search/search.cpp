@@ -15,7 +15,6 @@ namespace gavel {
 namespace {
 
 constexpr std::size_t usual_island_size = 64;
-constexpr std::size_t generations_per_epoch = 16;
 constexpr std::size_t calibration_points = 64;
 /// More islands than this would only put off the end of a search that can stop by itself.
 constexpr std::size_t most_islands_with_a_point = 16;

@@ -15,6 +15,8 @@
 
 namespace gavel {
 
+inline constexpr std::size_t generations_per_epoch = 16;
+
 /// How many islands a search has. It starts with few, so that an easy problem ends quickly.
 struct IslandCounts {
   std::size_t first = 0;

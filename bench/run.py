@@ -1,0 +1,25 @@
+#!/usr/bin/env python3
+"""Runs Gavel's benchmarks on the build in build/, and exits 1 if a target is missed."""
+
+import argparse
+import sys
+
+from evaluation import evaluation
+from reading import reading
+from solving import feasible, infeasible
+
+BENCHMARKS = {run.__name__: run for run in (feasible, infeasible, evaluation, reading)}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)} (default all)")
+    names = parser.parse_args().names or list(BENCHMARKS)
+    if unknown := set(names) - set(BENCHMARKS):
+        parser.error(f"no benchmark is called {unknown.pop()}")
+    results = [BENCHMARKS[name]() for name in names]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
