@@ -10,7 +10,7 @@ add_library(gavel STATIC
   search/refinement.cpp search/search.cpp search/slsqp.cpp
   cpu/host_population.cpp cpu/instruction_sets.cpp cpu/reference.cpp
   run/agreement.cpp run/compare.cpp run/evaluation.cpp run/json_output.cpp run/names.cpp
-  run/problem.cpp run/session.cpp run/solve.cpp run/text_output.cpp)
+  run/options.cpp run/problem.cpp run/session.cpp run/solve.cpp run/text_output.cpp)
 add_library(gavel::gavel ALIAS gavel)
 target_compile_features(gavel PUBLIC cxx_std_20)
 target_include_directories(gavel PUBLIC include)

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <exception>
+#include <filesystem>
 #include <iostream>
 #include <new>
 
@@ -15,8 +16,7 @@ namespace {
 
 enum ExitStatus : std::uint8_t { success = 0, failure = 1, bad_input = 2, no_solution = 4 };
 
-Problem load(const Arguments& arguments) {
-  Problem problem = Problem::load(arguments.file);
+Problem with_settings(Problem problem, const Arguments& arguments) {
   for (const std::string_view setting : arguments.settings) {
     const std::size_t equals = setting.find('=');
     problem.set(setting.substr(0, equals), setting.substr(equals + 1));
@@ -30,30 +30,59 @@ void print(const Answer& answer, bool json) {
   if (!std::cout) throw Error("the result could not be written to standard output");
 }
 
-/// Runs `solve` or `compare`, which Ctrl-C ends early and a terminal can watch.
+/// Runs `solve` or `compare`, with a progress line if a terminal is watching.
 template <class Search>
 auto watch(Search search, const Problem& problem, Options options) {
-  options.stop = stop_on_interrupt();
   ProgressLine line;
-  if (isatty(STDERR_FILENO) != 0)
+  if (isatty(STDERR_FILENO) != 0) {
     options.on_progress = [&](const Progress& progress) { line.show(progress); };
+  }
   return search(problem, options);
 }
 
-ExitStatus run(Arguments arguments) {
-  arguments.options.started = std::chrono::steady_clock::now();
-  const Problem problem = load(arguments);
-  if (arguments.command == Command::eval) {
-    const Evaluation evaluation = evaluate(problem, problem.load_point(arguments.point_file));
-    print(evaluation, arguments.json);
-    return evaluation.solution ? success : no_solution;
-  }
-  if (arguments.command == Command::compare) {
-    const Comparison comparison = watch(compare, problem, arguments.options);
-    print(comparison, arguments.json);
-    return comparison.agree ? success : failure;
-  }
-  const Result result = watch(solve, problem, arguments.options);
+ExitStatus run_eval(const Arguments& arguments) {
+  const Problem problem = with_settings(Problem::load(arguments.file), arguments);
+  const Evaluation evaluation = evaluate(problem, problem.load_point(arguments.point_file));
+  print(evaluation, arguments.json);
+  return evaluation.solution ? success : no_solution;
+}
+
+ExitStatus run_compare(Arguments arguments) {
+  const Problem problem = with_settings(Problem::load(arguments.file), arguments);
+  arguments.options.stop = stop_on_interrupt();
+  const Comparison comparison = watch(compare, problem, arguments.options);
+  print(comparison, arguments.json);
+  return comparison.agree ? success : failure;
+}
+
+Result load_and_solve(const Arguments& arguments) {
+  using Clock = std::chrono::steady_clock;
+  const auto started = Clock::now();
+  Options options = arguments.options;
+  options.started = started;
+  // While the input may be waiting on a keyboard or a pipe, Ctrl-C has to end the process.
+  std::error_code no_such_file;
+  const bool may_wait = !std::filesystem::is_regular_file(arguments.file, no_such_file);
+  if (!may_wait) options.stop = stop_on_interrupt();
+  std::optional<Problem> problem = Problem::load_within(arguments.file, options);
+  if (may_wait) options.stop = stop_on_interrupt();
+  if (problem) return watch(solve, with_settings(std::move(*problem), arguments), options);
+
+  Result unread;
+  unread.stopped_by =
+      options.stop.stop_requested() ? StopReason::interrupted : StopReason::time_limit;
+  unread.seconds = unread.setup_seconds =
+      std::chrono::duration<double>(Clock::now() - started).count();
+  unread.backend = options.backend;
+  unread.seed = options.seed;
+  return unread;
+}
+
+ExitStatus run(const Arguments& arguments) {
+  if (arguments.command == Command::eval) return run_eval(arguments);
+  validate(arguments.options);
+  if (arguments.command == Command::compare) return run_compare(arguments);
+  const Result result = load_and_solve(arguments);
   print(result, arguments.json);
   return result.verdict == Verdict::feasible ? success : no_solution;
 }

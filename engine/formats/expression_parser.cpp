@@ -93,8 +93,9 @@ ExpressionParser::ExpressionParser(Model& model, std::string_view text, Expectin
                                    NodeId tolerance)
     : model_(&model), text_(text), expecting_(expecting), tolerance_(tolerance) {}
 
-std::optional<Token> ExpressionParser::read() {
-  while (true) {
+std::optional<Token> ExpressionParser::read(const Deadline& deadline) {
+  for (std::size_t count = 0;; ++count) {
+    deadline.poll(count);
     const Token token = next_token(text_, offset_);
     offset_ = token.offset + token.text.size();
     if (wants_operand_) {

@@ -9,6 +9,7 @@
 
 #include "formats/lexer.hpp"
 #include "model/model.hpp"
+#include "support/deadline.hpp"
 
 namespace gavel {
 
@@ -25,8 +26,8 @@ class ExpressionParser {
                    NodeId tolerance = no_node);
 
   /// Reads to the end, or up to a name that the model lacks, which it returns. Once that name is
-  /// defined, a second call carries on. Throws `ExpressionError`.
-  [[nodiscard]] std::optional<Token> read();
+  /// defined, a second call carries on. Throws `ExpressionError` and `OutOfTime`.
+  [[nodiscard]] std::optional<Token> read(const Deadline& deadline = {});
 
   [[nodiscard]] NodeId result() const { return operands_.back().node; }
   /// In a condition, the first side of a comparison that depends on a variable.

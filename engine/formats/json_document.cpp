@@ -31,11 +31,14 @@ struct Cursor {
   reference operator*() const { return **position; }
   Cursor& operator++() {
     ++*position;
+    deadline->poll(steps++);
     return *this;
   }
   bool operator==(const Cursor& other) const { return *position == *other.position; }
 
   const char** position;
+  const Deadline* deadline;
+  std::size_t steps = 0;
 };
 
 class TreeBuilder final : public Json::json_sax_t {
@@ -43,9 +46,10 @@ class TreeBuilder final : public Json::json_sax_t {
   explicit TreeBuilder(const Source& source)
       : source_(source), text_(source.text()), position_(text_.data()) {}
 
-  JsonValue parse() {
+  JsonValue parse(const Deadline& deadline) {
     const char* end = text_.data() + text_.size();
-    Json::sax_parse(Cursor{&position_}, Cursor{&end}, this, Json::input_format_t::json,
+    Json::sax_parse(Cursor{&position_, &deadline}, Cursor{&end, &deadline}, this,
+                    Json::input_format_t::json,
                     /*strict=*/true, /*ignore_comments=*/true);
     if (position_ != end) fail_on_syntax(consumed() - 1, "");  // It takes a zero byte as the end.
     return std::move(root_);
@@ -199,8 +203,8 @@ const JsonValue* JsonValue::find(std::string_view wanted) const {
   return member == items.end() ? nullptr : &*member;
 }
 
-JsonDocument::JsonDocument(const Source& source)
-    : source_(&source), root_(TreeBuilder(source).parse()) {}
+JsonDocument::JsonDocument(const Source& source, const Deadline& deadline)
+    : source_(&source), root_(TreeBuilder(source).parse(deadline)) {}
 
 void JsonDocument::expect(const JsonValue& value, std::initializer_list<Kind> kinds,
                           std::string_view what, std::string_view example) const {

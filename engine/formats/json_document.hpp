@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "support/deadline.hpp"
 #include "support/source.hpp"
 
 namespace gavel {
@@ -32,7 +33,7 @@ struct JsonValue {
 class JsonDocument {
  public:
   /// Refuses repeated keys. The top-level "meta" is checked only for syntax, and left empty.
-  explicit JsonDocument(const Source& source);
+  explicit JsonDocument(const Source& source, const Deadline& deadline = {});
 
   [[nodiscard]] const JsonValue& root() const { return root_; }
 

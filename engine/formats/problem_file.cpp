@@ -35,8 +35,12 @@ std::string context_of(std::string_view what, std::string_view name) {
 
 class ProblemReader {
  public:
-  ProblemReader(Model& model, std::shared_ptr<const Source> source)
-      : model_(model), source_(std::move(source)), document_(*source_), root_(document_.root()) {}
+  ProblemReader(Model& model, std::shared_ptr<const Source> source, const Deadline& deadline)
+      : model_(model),
+        deadline_(deadline),
+        source_(std::move(source)),
+        document_(*source_, deadline),
+        root_(document_.root()) {}
 
   void read() {
     document_.expect(root_, {object}, "a problem", R"({"variables": {"x": [0, 1]}})");
@@ -130,8 +134,9 @@ class ProblemReader {
 
   /// Reads on, and returns the formula that has to be read first, if there is one.
   Formula* advance(Reading& reading) {
+    deadline_.poll(readings_++);
     try {
-      const std::optional<Token> name = reading.parser.read();
+      const std::optional<Token> name = reading.parser.read(deadline_);
       if (!name) return nullptr;
       if (auto found = formulas_.find(name->text); found != formulas_.end()) return &found.value();
       std::vector<std::string_view> names;
@@ -294,6 +299,8 @@ class ProblemReader {
   }
 
   Model& model_;
+  const Deadline& deadline_;
+  std::size_t readings_ = 0;
   std::shared_ptr<const Source> source_;
   JsonDocument document_;
   const JsonValue& root_;
@@ -302,9 +309,9 @@ class ProblemReader {
 
 }  // namespace
 
-Model read_problem_file(Source source) {
+Model read_problem_file(Source source, const Deadline& deadline) {
   Model model;
-  ProblemReader(model, std::make_shared<const Source>(std::move(source))).read();
+  ProblemReader(model, std::make_shared<const Source>(std::move(source)), deadline).read();
   return model;
 }
 

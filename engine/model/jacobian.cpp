@@ -35,10 +35,25 @@ PointProgram::PointProgram(const Formulas& formulas, std::span<const double> uni
     if (arity(node.op) == 0) continue;
     positions[id] = static_cast<std::uint32_t>(initial_values_.size() + operations_.size());
     Operation& operation = operations_.emplace_back(Operation{node.op, {}});
+    operation.args.fill(positions[node.args[0]]);
     std::ranges::transform(node.operands(), operation.args.begin(),
                            [&](NodeId operand) { return positions[operand]; });
   }
   for (const NodeId root : formulas.roots) outputs_.push_back(positions[root]);
+}
+
+std::vector<std::size_t> PointProgram::outputs_moved_by(
+    std::span<const std::size_t> variables) const {
+  std::vector<std::uint8_t> moved(initial_values_.size());
+  moved.reserve(moved.size() + operations_.size());
+  for (const std::size_t variable : variables) moved[variable] = 1;
+  for (const auto& [op, args] : operations_)
+    moved.push_back(moved[args[0]] | moved[args[1]] | moved[args[2]]);
+  std::vector<std::size_t> outputs;
+  for (std::size_t k = 0; k < outputs_.size(); ++k) {
+    if (moved[outputs_[k]] != 0) outputs.push_back(k);
+  }
+  return outputs;
 }
 
 PointEvaluator::PointEvaluator(const PointProgram& program)

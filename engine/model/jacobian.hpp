@@ -17,7 +17,9 @@ class PointProgram {
   PointProgram(const Formulas& formulas, std::span<const double> uniforms, std::size_t variables);
 
   [[nodiscard]] std::size_t operations() const { return operations_.size(); }
-  [[nodiscard]] std::size_t outputs() const { return outputs_.size(); }
+  /// The outputs that depend on any of `variables`.
+  [[nodiscard]] std::vector<std::size_t> outputs_moved_by(
+      std::span<const std::size_t> variables) const;
 
  private:
   friend class PointEvaluator;

@@ -20,6 +20,17 @@ Problem Problem::load(const std::filesystem::path& path) {
   return Problem(read_problem_file(Source::read(path)));
 }
 
+std::optional<Problem> Problem::load_within(const std::filesystem::path& path,
+                                            const Options& options) {
+  const DefaultFloatEnvironment environment;
+  const Deadline deadline(options);
+  try {
+    return Problem(read_problem_file(Source::read(path), deadline));
+  } catch (const OutOfTime&) {
+    return std::nullopt;
+  }
+}
+
 Problem Problem::parse(std::string text, std::string origin) {
   const DefaultFloatEnvironment environment;
   return Problem(read_problem_file({std::move(origin), std::move(text)}));

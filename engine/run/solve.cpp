@@ -1,7 +1,4 @@
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "gavel/gavel.hpp"
@@ -12,44 +9,12 @@
 namespace gavel {
 namespace {
 
-/// The search ends this much early for each operation, to leave time for the last check.
-constexpr double seconds_to_check_an_operation = 1e-7;
-/// How long the last check may run past the time limit, and after a request to stop.
-constexpr double grace_seconds = 0.02;
-constexpr double grace_after_stop_seconds = 0.5;
-
-void check_options(const Options& options, const Model& model) {
-  const auto require = [](bool holds, std::string_view rule) {
-    if (!holds) throw InputError(fmt::format("error: {}", rule));
-  };
-  const auto finite_from = [](double value, double least) {
-    return value >= least && value < infinity;
-  };
-  require(options.time_limit.count() > 0, "the time limit must be above zero");
-  require(options.max_evaluations != 0, "the limit on evaluations must be above zero");
-  require(finite_from(options.gap, 0), "the gap must be a finite number, zero or more");
-  require(options.threads >= 0, "the number of threads must be above zero, or zero for all cores");
-  require(options.islands.value_or(1) > 0, "there must be at least one island");
-  require(!options.population || *options.population >= 4L * options.islands.value_or(1),
-          "the population must have at least 4 individuals for each island");
-  require(finite_from(options.penalty, 0) && options.penalty > 0,
-          "the penalty must be a finite number above zero");
-  require(finite_from(options.penalty_growth, 1),
-          "the penalty's growth must be a finite number, 1 or more");
-  require(options.restarts > 0, "the number of restarts must be above zero");
-  if (!options.target) return;
-  require(std::isfinite(*options.target), "the target must be a finite number");
-  require(model.objective.has_value(),
-          "a target needs an objective: add \"minimize\" or \"maximize\"");
-  require(!options.center, "centering sets the objective aside, so it cannot have a target");
-}
-
 class Run {
  public:
   Run(const Model& model, const Options& options)
       : model_(model),
         options_(options),
-        deadline_(options.started.value_or(Clock::now()), options.time_limit.count(), options.stop),
+        deadline_(options),
         opened_(Clock::now()),
         session_(options) {
     result_.times.startup = seconds_since(opened_);
@@ -96,11 +61,8 @@ class Run {
     result_.device = population->device();
     if (result_.setup_seconds == 0) result_.setup_seconds = deadline_.elapsed();
 
-    const Deadline deadline = deadline_.earlier_by(seconds_to_check_an_operation *
-                                                   static_cast<double>(landscape.verifier.size()));
-    if (deadline.passed()) throw OutOfTime{};
     SearchOutcome outcome =
-        search(landscape, *population, size, options, session_.workers(), deadline, start);
+        search(landscape, *population, size, options, session_.workers(), deadline_, start);
     result_.stopped_by = outcome.stopped_by;
     result_.evaluations += outcome.evaluations;
     result_.restarts += outcome.restarts;
@@ -129,10 +91,7 @@ class Run {
   }
 
   [[nodiscard]] Check last_check(const Landscape& landscape, std::span<const double> point) const {
-    const double seconds = deadline_.interrupted()
-                               ? grace_after_stop_seconds
-                               : std::max(deadline_.remaining(), 0.0) + grace_seconds;
-    return landscape.verifier.check(point, Effort::report, {Clock::now(), seconds, {}});
+    return landscape.verifier.check(point, Effort::report, deadline_.last_chance());
   }
 
   /// The verdict comes from the verifier, and from nowhere else.
@@ -157,7 +116,10 @@ class Run {
 
 Result solve(const Problem& problem, const Options& options) {
   const DefaultFloatEnvironment environment;
-  check_options(options, problem.model());
+  validate(options);
+  if (options.target && !problem.model().objective) {
+    throw InputError(R"(error: a target needs an objective: add "minimize" or "maximize")");
+  }
   return Run(problem.model(), options).run();
 }
 

@@ -65,16 +65,29 @@ bool Judge::consider(const Candidate& candidate, Allowance& allowance) {
   } else if (violation == 0 && misses % std::max<std::uint64_t>(1, interval / 64) == 0) {
     solution = verified(candidate.point);
   }
-  if (!solution) return false;
+  if (solution) return keep_if_better(std::move(*solution), candidate.cost());
+  if (deadline_->passed() && violation == 0 &&
+      (!unchecked_ || candidate.cost() < unchecked_->cost())) {
+    unchecked_ = candidate;
+  }
+  return false;
+}
 
-  const double cost = cost_of(*solution);
+void Judge::check_last_candidate(const Deadline& deadline) {
+  if (!unchecked_) return;
+  Check check = landscape_->verifier.check(unchecked_->point, Effort::verdict, deadline);
+  if (check.solution) keep_if_better({unchecked_->point, std::move(check)}, unchecked_->cost());
+}
+
+bool Judge::keep_if_better(Solution solution, double candidate_cost) {
+  const double cost = cost_of(solution);
   const bool better = !best_ || (std::isfinite(cost) &&
                                  (cost < cost_of(*best_) || !std::isfinite(cost_of(*best_))));
   if (!better) return false;
   misses_in_a_row_ = 0;
   // What room cost is not worth winning back.
-  const bool paid_for_room = cost - candidate.cost() <= price_of_room * gap_ * size_of(cost);
-  cost_to_beat_ = paid_for_room && !target_cost_ ? std::min(cost, candidate.cost()) : cost;
+  const bool paid_for_room = cost - candidate_cost <= price_of_room * gap_ * size_of(cost);
+  cost_to_beat_ = paid_for_room && !target_cost_ ? std::min(cost, candidate_cost) : cost;
   if (!std::isfinite(cost)) cost_to_beat_ = infinity;
   const bool fruitful = !best_ || cost < last_fruitful_cost_ - gap_ * size_of(cost);
   if (fruitful) last_fruitful_cost_ = cost_to_beat_;

@@ -27,6 +27,8 @@ class Judge {
   /// no room for rounding, is moved inside and tried again. Returns whether the best point
   /// improved by more than the gap.
   bool consider(const Candidate& candidate, Allowance& allowance);
+  /// Verifies, by a later deadline, the best candidate that came too late to be checked.
+  void check_last_candidate(const Deadline& deadline);
 
   [[nodiscard]] const std::optional<Solution>& best() const { return best_; }
   [[nodiscard]] bool reached_target() const { return best_ && reaches_target(*best_); }
@@ -34,6 +36,7 @@ class Judge {
   [[nodiscard]] double least_violation() const { return least_violation_; }
 
  private:
+  bool keep_if_better(Solution solution, double candidate_cost);
   [[nodiscard]] double cost_of(const Solution& solution) const;
   [[nodiscard]] bool reaches_target(const Solution& solution) const;
   [[nodiscard]] bool promising(double cost) const;
@@ -55,6 +58,7 @@ class Judge {
   std::optional<Solution> best_;
   double cost_to_beat_ = infinity;  // In fast arithmetic.
   double last_fruitful_cost_ = infinity;
+  std::optional<Candidate> unchecked_;
   std::vector<double> closest_;
   double least_violation_ = infinity;
   std::uint64_t misses_in_a_row_ = 0;

@@ -20,9 +20,11 @@ constexpr double solution_depth = 1e-6;
 
 void refine(const Landscape& landscape, PointEvaluator& evaluator, std::size_t turn,
             Candidate& candidate, Allowance& allowance, const Deadline& deadline) {
+  std::size_t runs = 0;
   const auto run = [&](bool lower_cost, double depth) {
-    run_slsqp(landscape, evaluator, {.lower_cost = lower_cost, .depth = depth, .turn = turn},
-              candidate, allowance, deadline);
+    run_slsqp(landscape, evaluator,
+              {.lower_cost = lower_cost, .depth = depth, .turn = turn + runs++}, candidate,
+              allowance, deadline);
   };
   if (!landscape.model.objective) {
     run(false, solution_depth);

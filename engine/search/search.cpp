@@ -21,6 +21,8 @@ constexpr std::size_t most_islands_with_a_point = 16;
 constexpr std::size_t most_refinements_at_once = 32;
 /// A generation takes at most this share of a limit on evaluations, so little of it goes unused.
 constexpr std::uint64_t fewest_generations = 20;
+/// The search ends this much early for each operation, to leave time for a last check.
+constexpr double seconds_to_check_an_operation = 1e-7;
 constexpr std::size_t default_population_bytes = std::size_t{256} << 20;
 constexpr std::size_t most_population_bytes = std::size_t{16} << 30;
 
@@ -39,12 +41,14 @@ class Search {
         size_(size),
         options_(options),
         workers_(workers),
-        deadline_(deadline),
+        final_deadline_(deadline),
+        deadline_(deadline.earlier_by(seconds_to_check_an_operation *
+                                      static_cast<double>(landscape.verifier.size()))),
         unspent_(evaluation_limit(options)),
         penalties_(landscape.model, calibrate(), options),
         archipelago_(size.shape, penalties_),
         queue_(landscape),
-        judge_(landscape, penalties_, options, deadline),
+        judge_(landscape, penalties_, options, deadline_),
         evaluators_(workers.count()) {
     archipelago_.grow_to(size.islands.first);
   }
@@ -52,6 +56,7 @@ class Search {
   SearchOutcome run(std::span<const double> start) {
     if (!start.empty()) begin_from(start);
     while (!reason_to_stop()) run_epoch();
+    judge_.check_last_candidate(final_deadline_.last_chance());
     const std::span spreads = penalties_.spreads();
     return {.best = judge_.best(),
             .closest = judge_.closest(),
@@ -65,7 +70,7 @@ class Search {
   /// The sample is the same for every seed, so that scales belong to the problem.
   std::vector<double> calibrate() {
     const std::size_t count = std::min<std::uint64_t>(calibration_points, unspent_ / 4);
-    if (count == 0) return std::vector<double>(landscape_.outputs(), 1);
+    if (count == 0 || deadline_.passed()) return std::vector<double>(landscape_.outputs(), 1);
     unspent_ -= count;
     evaluations_ += count;
     return spreads_of(population_.evaluate(sample_points(landscape_.genes, count, 0)));
@@ -212,7 +217,8 @@ class Search {
   const SearchSize& size_;
   const Options& options_;
   Workers& workers_;
-  const Deadline& deadline_;
+  const Deadline& final_deadline_;
+  Deadline deadline_;
   std::uint64_t unspent_;  // Evaluations that are neither used nor promised.
   std::uint64_t evaluations_ = 0;
   Penalties penalties_;

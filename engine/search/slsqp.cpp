@@ -11,9 +11,11 @@
 namespace gavel {
 namespace {
 
-// SLSQP is dense, and cannot be stopped within an iteration. These caps keep one short.
-constexpr std::size_t most_variables = 200;
-constexpr std::size_t most_rows = 500;
+// SLSQP is dense, and cannot be stopped within an iteration. So that each stays short, a larger
+// problem is refined one block of variables at a time.
+constexpr std::size_t most_variables = 160;
+constexpr std::size_t block_variables = 48;
+constexpr std::size_t most_rows = 400;
 
 /// NLopt must never see a NaN; this stands for one.
 constexpr double huge_value = 1e20;
@@ -36,7 +38,8 @@ double finite(double value) {
 class SlsqpRun {
  public:
   SlsqpRun(const Landscape& landscape, PointEvaluator& evaluator, const SlsqpGoal& goal,
-           Candidate& best, Allowance& allowance, const Deadline& deadline)
+           std::span<const std::size_t> variables, Candidate& best, Allowance& allowance,
+           const Deadline& deadline)
       : landscape_(landscape),
         evaluator_(evaluator),
         goal_(goal),
@@ -44,13 +47,13 @@ class SlsqpRun {
         best_(best),
         start_(best.point),
         current_(best),
-        variables_(choose_variables()),
+        variables_(variables),
         outputs_(choose_outputs()),
         jacobian_(outputs_.size() * variables_.size()),
         pace_(deadline, 1e-9 * iteration_work()) {}
 
   void run() {
-    if (variables_.empty() || !evaluate() || !differentiate()) return;
+    if (!evaluate() || !differentiate()) return;
     set_scales();
     best_merit_ = progress_mark_ = merit();
     if (!std::isfinite(best_merit_) || (!goal_.lower_cost && deep_enough())) return;
@@ -89,24 +92,10 @@ class SlsqpRun {
   }
 
  private:
-  [[nodiscard]] std::vector<std::size_t> choose_variables() const {
-    std::vector<std::size_t> chosen;
-    for (std::size_t k = 0; k < landscape_.variables(); ++k) {
-      const Gene& gene = landscape_.genes[k];
-      if (!gene.integer && gene.lower < gene.upper) chosen.push_back(k);
-    }
-    if (chosen.size() > most_variables) {
-      const std::size_t first = goal_.turn * (most_variables - 1) % chosen.size();
-      std::ranges::rotate(chosen, chosen.begin() + static_cast<std::ptrdiff_t>(first));
-      chosen.resize(most_variables);
-    }
-    return chosen;
-  }
-
-  /// The cost, then the rows with the least margin.
+  /// The cost, then those of the rows that the variables move which have the least margin.
   [[nodiscard]] std::vector<std::size_t> choose_outputs() const {
-    std::vector<std::size_t> chosen(landscape_.outputs());
-    std::iota(chosen.begin(), chosen.end(), 0);
+    std::vector<std::size_t> chosen = landscape_.program.outputs_moved_by(variables_);
+    if (chosen.empty() || chosen[0] != 0) chosen.insert(chosen.begin(), 0);
     if (chosen.size() > most_rows + 1) {
       std::ranges::nth_element(chosen.begin() + 1, chosen.begin() + most_rows, chosen.end(), {},
                                [&](std::size_t k) { return finite(current_.outputs[k]); });
@@ -133,8 +122,8 @@ class SlsqpRun {
 
   bool differentiate() {
     if (has_jacobian_) return true;
-    if (!allowance_.covers(landscape_.variables()) || !pace_.allows_step()) return false;
-    allowance_.evaluations += landscape_.variables();
+    if (!allowance_.covers(variables_.size()) || !pace_.allows_step()) return false;
+    allowance_.evaluations += variables_.size();
     allowance_.work += iteration_work();
     evaluator_.differentiate(outputs_, variables_, jacobian_);
     has_jacobian_ = true;
@@ -266,7 +255,7 @@ class SlsqpRun {
   Candidate& best_;
   std::vector<double> start_;
   Candidate current_;
-  std::vector<std::size_t> variables_;
+  std::span<const std::size_t> variables_;
   std::vector<std::size_t> outputs_;
   std::vector<double> jacobian_;
   Pace pace_;
@@ -290,7 +279,20 @@ bool Candidate::seems_feasible() const {
 
 void run_slsqp(const Landscape& landscape, PointEvaluator& evaluator, const SlsqpGoal& goal,
                Candidate& candidate, Allowance& allowance, const Deadline& deadline) {
-  SlsqpRun(landscape, evaluator, goal, candidate, allowance, deadline).run();
+  std::vector<std::size_t> free;
+  for (std::size_t k = 0; k < landscape.variables(); ++k) {
+    const Gene& gene = landscape.genes[k];
+    if (!gene.integer && gene.lower < gene.upper) free.push_back(k);
+  }
+  const std::size_t block = free.size() > most_variables ? block_variables : free.size();
+  if (block < free.size()) {
+    const std::size_t shift = goal.turn * (block / 2 - 1) % free.size();
+    std::ranges::rotate(free, free.begin() + static_cast<std::ptrdiff_t>(shift));
+  }
+  for (std::size_t first = 0; first < free.size() && !deadline.passed(); first += block) {
+    const auto variables = std::span(free).subspan(first, std::min(block, free.size() - first));
+    SlsqpRun(landscape, evaluator, goal, variables, candidate, allowance, deadline).run();
+  }
 }
 
 }  // namespace gavel

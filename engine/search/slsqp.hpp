@@ -37,11 +37,11 @@ struct SlsqpGoal {
   double depth = 0;
   /// A further margin to aim for, by constraint; may be empty.
   std::span<const double> extra_margins{};
-  /// Picks the variables to move when there are too many for one run.
+  /// Shifts the blocks, when there are too many variables to move at once.
   std::size_t turn = 0;
 };
 
-/// One run of NLopt's SLSQP on the continuous variables, scaled at `candidate`, which it replaces
+/// Runs NLopt's SLSQP on the continuous variables, scaled at `candidate`, which it replaces
 /// by the best point that it sees.
 void run_slsqp(const Landscape& landscape, PointEvaluator& evaluator, const SlsqpGoal& goal,
                Candidate& candidate, Allowance& allowance, const Deadline& deadline);

@@ -8,6 +8,8 @@
 #include <stop_token>
 #include <utility>
 
+#include "gavel/options.hpp"
+
 namespace gavel {
 
 using Clock = std::chrono::steady_clock;
@@ -26,12 +28,22 @@ class Deadline {
   Deadline(Clock::time_point start, double seconds, std::stop_token stop)
       : start_(start), seconds_(seconds), stop_(std::move(stop)) {}
 
+  explicit Deadline(const Options& options)
+      : Deadline(options.started.value_or(Clock::now()), options.time_limit.count(), options.stop) {
+  }
+
   [[nodiscard]] double elapsed() const { return seconds_since(start_); }
   [[nodiscard]] double remaining() const { return interrupted() ? 0 : seconds_ - elapsed(); }
   [[nodiscard]] bool interrupted() const { return stop_.stop_requested(); }
   [[nodiscard]] bool passed() const { return remaining() <= 0; }
   [[nodiscard]] Deadline earlier_by(double seconds) const {
     return {start_, seconds_ - seconds, stop_};
+  }
+
+  /// A deadline for the check that ends a run, with a little time even if this one has passed.
+  [[nodiscard]] Deadline last_chance() const {
+    if (interrupted()) return {Clock::now(), 0.5, {}};
+    return {Clock::now(), std::max(remaining(), 0.0) + 0.015, stop_};
   }
 
   /// For loops of cheap steps: reads the clock only now and then, and throws `OutOfTime`.

@@ -57,4 +57,7 @@ struct Options {
   std::function<void(const Progress&)> on_progress{};
 };
 
+/// Throws an `InputError` that names the first option out of its range. `solve` calls it too.
+void validate(const Options& options);
+
 }  // namespace gavel

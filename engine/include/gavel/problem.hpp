@@ -2,9 +2,11 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "gavel/options.hpp"
 #include "gavel/point.hpp"
 
 namespace gavel {
@@ -18,6 +20,10 @@ class Problem {
  public:
   /// Reads a problem file; "-" is standard input. Throws `InputError`.
   [[nodiscard]] static Problem load(const std::filesystem::path& path);
+
+  /// As `load`, but gives up and returns nothing at the time limit or a stop request in `options`.
+  [[nodiscard]] static std::optional<Problem> load_within(const std::filesystem::path& path,
+                                                          const Options& options);
 
   /// Reads the text of a problem file. `origin` stands for the file's name in messages.
   [[nodiscard]] static Problem parse(std::string text, std::string origin = "<text>");
