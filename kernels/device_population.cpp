@@ -41,6 +41,7 @@ class DevicePopulation final : public Population {
         random_(device, plan.most_islands * shape_.island_words()),
         orders_(device, plan.most_islands),
         penalties_(device, plan.most_islands * shape_.outputs),
+        tie_widths_(device, shape_.outputs),
         immigrants_(device, plan.most_islands * shape_.variables),
         reports_(device, plan.most_islands * shape_.report_values()) {
     upload(instructions_, tape.instructions);
@@ -64,6 +65,7 @@ class DevicePopulation final : public Population {
     queued_ = 0;
     upload(orders_, epoch.orders);
     upload(penalties_, epoch.penalties);
+    upload(tie_widths_, epoch.tie_widths);
     upload(immigrants_, epoch.immigrants);
     queue_generations();
   }
@@ -100,8 +102,9 @@ class DevicePopulation final : public Population {
   }
 
   [[nodiscard]] threads::Islands islands() const {
-    return {shape_,           genes_.get(),  parents_.get(), children_.get(),
-            penalties_.get(), orders_.get(), random_.get(),  queued_ == 0};
+    return {shape_,          genes_.get(),     parents_.get(),
+            children_.get(), penalties_.get(), tie_widths_.get(),
+            orders_.get(),   random_.get(),    queued_ == 0};
   }
 
   void launch_tape(const double* inputs, double* outputs, std::size_t stride, std::size_t columns) {
@@ -155,6 +158,7 @@ class DevicePopulation final : public Population {
   DeviceArray<std::uint32_t> random_;
   DeviceArray<IslandOrder> orders_;
   DeviceArray<double> penalties_;
+  DeviceArray<double> tie_widths_;
   DeviceArray<double> immigrants_;
   DeviceArray<double> reports_;
   const Epoch* epoch_ = nullptr;

@@ -15,6 +15,7 @@ struct Islands {
   double* parents = nullptr;
   double* children = nullptr;
   const double* penalties = nullptr;
+  const double* tie_widths = nullptr;
   const IslandOrder* orders = nullptr;
   const std::uint32_t* random = nullptr;  ///< This generation's words.
   bool first_generation = false;
@@ -25,7 +26,8 @@ struct Islands {
             parents + k * shape.island_values(),
             children + k * shape.island_values(),
             random + k * shape.island_words(),
-            penalties + k * shape.outputs};
+            penalties + k * shape.outputs,
+            tie_widths};
   }
   [[nodiscard]] GAVEL_INLINE bool restarts(std::size_t k) const {
     return first_generation && orders[k].restart;

@@ -1,0 +1,32 @@
+find_package(Catch2 REQUIRED)
+include(Catch)
+
+add_executable(gavel_tests
+  support/backends.cpp support/main.cpp support/oracle.cpp support/problems.cpp
+  numeric/numbers_test.cpp
+  model/model_test.cpp
+  formats/errors_test.cpp formats/reading_test.cpp
+  verify/verifier_test.cpp
+  search/search_test.cpp
+  kernels/backends_test.cpp kernels/random_test.cpp
+  run/solve_test.cpp
+  cli/program_test.cpp)
+target_include_directories(gavel_tests PRIVATE .)
+target_link_libraries(gavel_tests PRIVATE gavel::gavel gavel_private Catch2::Catch2)
+target_compile_options(gavel_tests PRIVATE -O1)  # Catch2's macros are slow to optimize.
+add_dependencies(gavel_tests gavel_program)
+if(GAVEL_HAS_CUDA)
+  target_compile_definitions(gavel_tests PRIVATE GAVEL_HAS_CUDA)
+  target_include_directories(gavel_tests SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+endif()
+catch_discover_tests(gavel_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+
+if(TARGET gavel_lanes_avx2 AND NOT GAVEL_SANITIZE)
+  foreach(name avx2 avx512)
+    add_test(NAME "the ${name} object shares no code with other instruction sets"
+      COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DNAME=${name}
+              -DOBJECT=$<TARGET_OBJECTS:gavel_lanes_${name}>
+              -P ${CMAKE_CURRENT_SOURCE_DIR}/cpu/private_symbols.cmake)
+  endforeach()
+endif()

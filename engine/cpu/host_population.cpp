@@ -95,7 +95,8 @@ class HostPopulation final : public Population {
                         parents_[index].get(),
                         scratch.children.get(),
                         scratch.random.get(),
-                        &epoch_->penalties[index * shape.outputs]};
+                        &epoch_->penalties[index * shape.outputs],
+                        epoch_->tie_widths.data()};
     if (!order.restart) kernels_.rescore(island);
 
     const auto start = Clock::now();

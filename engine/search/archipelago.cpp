@@ -35,6 +35,7 @@ Epoch Archipelago::plan(std::size_t count, std::size_t generations) {
               .first_word = next_word_,
               .orders = std::vector<IslandOrder>(count),
               .penalties = std::vector<double>(count * shape_.outputs),
+              .tie_widths = penalties_->tie_widths(),
               .immigrants = std::vector<double>(count * shape_.variables)};
   next_word_ = epoch.first_word_of(shape_, generations, 0);
   for (std::size_t k = 0; k < count; ++k) {

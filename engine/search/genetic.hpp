@@ -191,11 +191,19 @@ GAVEL_INLINE Real fitness(const double* outputs, std::size_t count, std::size_t 
   return select(invalid, Real(infinity), -clamp(-score, Real(-worst_score), Real(worst_score)));
 }
 
+/// Turns margins that the verifier has shown to be mere rounding into violations, and scores.
 template <class Real>
-GAVEL_INLINE Real fitness_of(const Island& island, const double* individuals, std::size_t column) {
+GAVEL_INLINE Real fitness_of(const Island& island, double* individuals, std::size_t column) {
   const Shape shape = island.shape;
-  return fitness<Real>(individuals + shape.variables * shape.stride() + column, shape.outputs,
-                       shape.stride(), island.penalties);
+  double* const outputs = individuals + shape.variables * shape.stride() + column;
+  for (std::size_t k = 1; k < shape.outputs; ++k) {
+    if (island.tie_widths[k] < 0) continue;
+    double* const at = outputs + k * shape.stride();
+    const Real margin = Lanes<Real>::load(at);
+    Lanes<Real>::store(at,
+                       select(margin >= 0.0 && margin <= island.tie_widths[k], Real(-1.0), margin));
+  }
+  return fitness<Real>(outputs, shape.outputs, shape.stride(), island.penalties);
 }
 
 /// Brings the parents' fitness up to date with the penalties.

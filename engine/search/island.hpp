@@ -75,7 +75,8 @@ struct Island {
   double* parents = nullptr;
   double* children = nullptr;
   const std::uint32_t* random = nullptr;
-  const double* penalties = nullptr;  ///< One for each output; the cost's is not used.
+  const double* penalties = nullptr;   ///< One for each output; the cost's is not used.
+  const double* tie_widths = nullptr;  ///< Likewise. A margin from zero up to this is a violation.
 };
 
 }  // namespace gavel

@@ -19,7 +19,7 @@ double size_of(double cost) { return std::max(1.0, std::abs(cost)); }
 
 }  // namespace
 
-Judge::Judge(const Landscape& landscape, const Penalties& penalties, const Options& options,
+Judge::Judge(const Landscape& landscape, Penalties& penalties, const Options& options,
              const Deadline& deadline)
     : landscape_(&landscape),
       penalties_(&penalties),
@@ -116,7 +116,10 @@ std::optional<Solution> Judge::best_version_of(const Candidate& candidate, Allow
     if (moved && (!solution || worth_it(*solution, *moved))) solution = std::move(moved);
   }
   if (!solution) solution = snapped(candidate);
-  if (!solution) solution = integer_neighbour(candidate, allowance);
+  if (!solution) {
+    distrust_ties(candidate, check);
+    solution = integer_neighbour(candidate, allowance);
+  }
 
   const bool near_target = solution && target_cost_ && !reaches_target(*solution) &&
                            cost_of(*solution) - *target_cost_ <= hair * size_of(*target_cost_);
@@ -161,6 +164,19 @@ std::optional<Solution> Judge::snapped(const Candidate& candidate) const {
     if (auto solution = verified(std::move(point))) return solution;
   }
   return std::nullopt;
+}
+
+/// Doubles take `0.1 * n > 0.3` to hold at n = 3, and the islands would keep coming back to it.
+void Judge::distrust_ties(const Candidate& candidate, const Check& check) {
+  const std::vector<Row>& rows = landscape_->model.rows;
+  for (std::size_t k = 1; k <= rows.size(); ++k) {
+    const ConstraintCheck& constraint = check.constraints[rows[k - 1].constraint];
+    const double margin = candidate.outputs[k];
+    const bool is_tie =
+        margin >= 0 && margin <= std::min(constraint.noise, hair * penalties_->spreads()[k]);
+    if (constraint.satisfied == false && is_tie && rows[k - 1].room == infinity)
+      penalties_->distrust(k, margin);
+  }
 }
 
 /// An integer cannot move by a hair, so it takes a whole step.

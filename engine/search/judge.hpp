@@ -20,7 +20,7 @@ struct Solution {
 /// Keeps the best verified point, and the closest miss. Nothing else makes a `Solution`.
 class Judge {
  public:
-  Judge(const Landscape& landscape, const Penalties& penalties, const Options& options,
+  Judge(const Landscape& landscape, Penalties& penalties, const Options& options,
         const Deadline& deadline);
 
   /// Verifies the candidate if it promises to be the best yet. One that misses by a hair, or has
@@ -36,6 +36,7 @@ class Judge {
   [[nodiscard]] double least_violation() const { return least_violation_; }
 
  private:
+  void distrust_ties(const Candidate& candidate, const Check& check);
   bool keep_if_better(Solution solution, double candidate_cost);
   [[nodiscard]] double cost_of(const Solution& solution) const;
   [[nodiscard]] bool reaches_target(const Solution& solution) const;
@@ -50,7 +51,7 @@ class Judge {
                                                           Allowance& allowance);
 
   const Landscape* landscape_;
-  const Penalties* penalties_;
+  Penalties* penalties_;
   const Deadline* deadline_;
   double gap_;
   std::optional<double> target_cost_;

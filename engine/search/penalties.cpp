@@ -53,7 +53,11 @@ std::vector<double> spreads_of(const Table& values) {
 }
 
 Penalties::Penalties(const Model& model, std::vector<double> spreads, const Options& options)
-    : model_(&model), growth_(options.penalty_growth), spreads_(std::move(spreads)), starting_{0} {
+    : model_(&model),
+      growth_(options.penalty_growth),
+      spreads_(std::move(spreads)),
+      starting_{0},
+      tie_widths_(spreads_.size(), -1) {
   for (std::size_t k = 1; k < spreads_.size(); ++k) {
     const double weight = model.constraints[model.rows[k - 1].constraint].weight;
     starting_.push_back(within_reason(options.penalty * weight * (spreads_[0] / spreads_[k])));
@@ -92,6 +96,10 @@ void Penalties::restart(std::size_t island, std::span<const double> elite_output
       pressures[k] = std::sqrt(pressures[k]);
     }
   }
+}
+
+void Penalties::distrust(std::size_t output, double margin) {
+  tie_widths_[output] = std::max(tie_widths_[output], margin);
 }
 
 double Penalties::common_fitness(std::span<const double> outputs) const {

@@ -31,6 +31,11 @@ class Penalties {
   void adapt(std::size_t island, std::span<const double> elite_outputs);
   void restart(std::size_t island, std::span<const double> elite_outputs);
 
+  /// Learns that a row's margin of `margin`, though not negative, does not mean that it holds.
+  void distrust(std::size_t output, double margin);
+  /// By output, the greatest margin so distrusted; negative if there is none.
+  [[nodiscard]] const std::vector<double>& tie_widths() const { return tie_widths_; }
+
   /// The fitness under the starting pressures, by which all islands' points can be compared.
   [[nodiscard]] double common_fitness(std::span<const double> outputs) const;
   /// The sum of the violations, each over its row's spread. Infinite if anything is undefined.
@@ -44,6 +49,7 @@ class Penalties {
   std::vector<double> spreads_;
   std::vector<double> starting_;
   std::vector<double> pressures_;
+  std::vector<double> tie_widths_;
 };
 
 }  // namespace gavel

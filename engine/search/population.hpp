@@ -27,6 +27,7 @@ struct Epoch {
   std::uint64_t first_word = 0;
   std::vector<IslandOrder> orders;  ///< An island's first epoch must be a restart.
   std::vector<double> penalties;    ///< By island, then by output.
+  std::vector<double> tie_widths;   ///< By output.
   std::vector<double> immigrants;   ///< By island, then by variable.
 };
 
