@@ -194,7 +194,8 @@ class ProblemReader {
     if (bound.kind == null) document_.expect(bound, {}, context, upper ? R"("inf")" : R"("-inf")");
     std::string text = bound.text;
     std::erase(text, ' ');
-    if (text != "inf" && text != "+inf" && text != "-inf" && text != "−inf") {
+    const bool infinite = text == "inf" || text == "+inf" || text == "-inf" || text == "−inf";
+    if (!infinite || bound.text.find("inf") == std::string::npos) {
       return parse(bound, context, Expecting::constant).result();
     }
     if ((text == "inf" || text == "+inf") != upper) {

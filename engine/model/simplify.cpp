@@ -11,6 +11,8 @@ namespace gavel {
 namespace {
 
 constexpr std::size_t most_constant_bits = 2048;
+/// A product with a constant more extreme than this keeps its order, lest doubles overflow.
+constexpr std::size_t most_scale_bits = 200;
 constexpr std::uint32_t highest_power = 64;
 /// Products are flattened through shared nodes too; this cap keeps that linear.
 constexpr int most_nodes_in_a_term = 96;
@@ -25,6 +27,13 @@ std::optional<Rational> folded(Op op, const Rational& a, const Rational& b) {
     case Op::Pow: return rational_power(a, b, most_constant_bits);
     default: return std::nullopt;
   }
+}
+
+/// About how many binary places a number is from 1.
+std::size_t scale_in_bits(const Rational& value) {
+  const auto [fewer, more] = std::minmax(
+      {mpz_sizeinbase(value.get_num_mpz_t(), 2), mpz_sizeinbase(value.get_den_mpz_t(), 2)});
+  return more - fewer;
 }
 
 /// Whether the operation is defined wherever its operands are.
@@ -100,7 +109,11 @@ class Simplifier {
 
   [[nodiscard]] bool is_product(NodeId id) const {
     const Node& node = source_[id];
-    if (!varies_[id]) return false;
+    const auto extreme = [&](NodeId arg) {
+      return rationals_[arg] != nullptr && scale_in_bits(*rationals_[arg]) > most_scale_bits;
+    };
+    if (!varies_[id] || std::ranges::any_of(node.operands(), extreme)) return false;
+
     if (node.op == Op::Div) {
       return rationals_[node.args[1]] != nullptr && *rationals_[node.args[1]] != 0;
     }
@@ -180,7 +193,10 @@ class Simplifier {
   }
 
   static bool absorb(const Rational& value, std::uint32_t power, bool divide, Term& term) {
-    if (bit_size(term.coefficient) + power * bit_size(value) > 2 * most_constant_bits) return false;
+    if (bit_size(term.coefficient) + power * bit_size(value) > 2 * most_constant_bits ||
+        scale_in_bits(term.coefficient) + power * scale_in_bits(value) > 4 * most_scale_bits) {
+      return false;
+    }
     for (std::uint32_t k = 0; k < power; ++k) {
       divide ? term.coefficient /= value : term.coefficient *= value;
     }

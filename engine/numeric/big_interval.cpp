@@ -1,5 +1,6 @@
 #include "numeric/big_interval.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "numeric/portable.hpp"
@@ -103,6 +104,20 @@ BigInterval wave(UnaryFunction function, const BigInterval& a) {
   mpfr_max(result.low.get(), result.low.get(), unit.low.get(), MPFR_RNDD);
   mpfr_min(result.high.get(), result.high.get(), unit.high.get(), MPFR_RNDU);
   return result;
+}
+
+BigInterval with_precision(const BigInterval& a, mpfr_prec_t precision) {
+  BigInterval result(precision);
+  mpfr_set(result.low.get(), a.low.get(), MPFR_RNDD);
+  mpfr_set(result.high.get(), a.high.get(), MPFR_RNDU);
+  return result;
+}
+
+/// MPFR 4.2.0 aborts if an operand of erf is within about 2^-1020 of the square root of 3.
+BigInterval error_function(const BigInterval& a) {
+  const mpfr_prec_t precision = a.low.precision();
+  return with_precision(
+      increasing(mpfr_erf, with_precision(a, std::min<mpfr_prec_t>(precision, 512))), precision);
 }
 
 /// MPFR gives -0 a meaning of its own in `pow` and `atan2`; the reals have one zero.
@@ -211,7 +226,7 @@ Enclosure<BigInterval> enclose(Op op, const BigInterval& a, const BigInterval& b
     case Op::Log2: return monotone_on(positive, mpfr_log2, a);
     case Op::Sqrt: return monotone_on({.low = 0}, mpfr_sqrt, a);
     case Op::Cbrt: return increasing(mpfr_cbrt, a);
-    case Op::Erf: return increasing(mpfr_erf, a);
+    case Op::Erf: return error_function(a);
     default: throw std::logic_error("not a primitive operation");
   }
 }

@@ -20,7 +20,7 @@ struct SineAndCosine {
 /// The same bits on every machine with a fused multiply-add, which no library promises.
 template <class Real>
 GAVEL_INLINE SineAndCosine<Real> sincos(Real angle) {
-  // Pi / 2 in three pieces. The first two have 33 bits, so their products with `turns` are exact.
+  // Pi / 2 in three pieces. The first two are so short that their products with `turns` are exact.
   const Real turns = floor(fma(angle, Real(0x1.45f306dc9c883p-1), Real(0.5)));
   Real r = fma(turns, Real(-0x1.921fb544p+0), angle);
   r = fma(turns, Real(-0x1.0b4611a6p-34), r);

@@ -34,7 +34,7 @@ std::vector<double> in_model_order(const Model& model, const Point& point) {
 Evaluation describe(const Model& model, std::span<const double> point, const Check& check) {
   Evaluation evaluation{.solution = check.solution,
                         .point = {},
-                        .objective = check.objective.value,
+                        .objective = check.objective.value(),
                         .constraints = {},
                         .faults = check.faults};
   for (std::size_t k = 0; k < model.variables.size(); ++k) {
@@ -44,7 +44,7 @@ Evaluation describe(const Model& model, std::span<const double> point, const Che
   for (std::size_t k = 0; k < model.constraints.size(); ++k) {
     const ConstraintCheck& found = check.constraints[k];
     evaluation.constraints.push_back({model.constraints[k].name, model.constraints[k].excerpt,
-                                      found.value.value, found.margin.value, found.satisfied});
+                                      found.value.value(), found.margin.value(), found.satisfied});
   }
   return evaluation;
 }

@@ -52,7 +52,7 @@ std::string constraint_table(const std::vector<ConstraintReport>& constraints) {
   for (const ConstraintReport& constraint : constraints) {
     const auto cell = [&](std::optional<double> value) -> std::string {
       if (value) return fmt::format("{:.6g}", *value + 0.0);
-      return constraint.satisfied ? "undefined" : "?";
+      return "-";
     };
     const char* holds = constraint.satisfied == true ? "yes" : "NO";
     rows.push_back({printable(constraint.name), constraint.satisfied ? holds : "undecided",

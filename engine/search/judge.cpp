@@ -30,13 +30,14 @@ Judge::Judge(const Landscape& landscape, Penalties& penalties, const Options& op
   if (target_cost_ && landscape.model.maximize) target_cost_ = -*target_cost_;
 }
 
+/// The worst that it may be.
 double Judge::cost_of(const Solution& solution) const {
-  const double objective = solution.check.objective.value.value_or(0);
-  return landscape_->model.maximize ? -objective : objective;
+  const Interval objective = solution.check.objective.ends;
+  return landscape_->model.maximize ? -objective.low : objective.high;
 }
 
 bool Judge::reaches_target(const Solution& solution) const {
-  return target_cost_ && cost_of(solution) + solution.check.objective.uncertainty <= *target_cost_;
+  return target_cost_ && cost_of(solution) <= *target_cost_;
 }
 
 bool Judge::promising(double cost) const {

@@ -208,7 +208,7 @@ class Search {
                           .evaluations = evaluations_,
                           .restarts = archipelago_.restarts(),
                           .has_point = best.has_value(),
-                          .objective = best ? best->check.objective.value : std::nullopt,
+                          .objective = best ? best->check.objective.value() : std::nullopt,
                           .violation = judge_.least_violation()});
   }
 

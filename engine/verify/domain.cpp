@@ -13,7 +13,7 @@ namespace {
 
 /// A constant expression among the doubles.
 struct Bracket {
-  bool defined = false;
+  Definedness state = Definedness::undecided;
   double below = -infinity;  ///< At most the constant.
   double above = infinity;   ///< At least the constant.
   double nearest = undefined;
@@ -35,12 +35,13 @@ tsl::robin_map<NodeId, Bracket> bracket_constants(const Model& model, const Dead
   settle_precisely(model.graph, roots, {}, {}, deadline,
                    [&](std::size_t k, const auto& value, const PreciseArithmetic& arithmetic) {
                      Bracket& bracket = brackets[roots[k]];
+                     bracket.state = value.state;
                      if (!value.defined()) return value.state == Definedness::undefined;
                      const Interval down = arithmetic.rounded(value.range, MPFR_RNDD);
                      const Interval up = arithmetic.rounded(value.range, MPFR_RNDU);
                      const Interval near = arithmetic.rounded(value.range, MPFR_RNDN);
                      bracket = {
-                         true,
+                         value.state,
                          down.low,
                          up.high,
                          near.low == near.high ? near.low : undefined,
@@ -57,8 +58,10 @@ Domain::Domain(const Model& model, const Deadline& deadline) {
   const auto brackets = bracket_constants(model, deadline);
   const auto defined = [&](NodeId node, const Origin& origin, std::string_view what,
                            std::string_view name) -> const Bracket& {
-    if (!brackets.at(node).defined) {
-      origin.fail(fmt::format("{} \"{}\" is undefined", what, printable(name)),
+    if (const Definedness state = brackets.at(node).state; state != Definedness::defined) {
+      origin.fail(fmt::format("{} \"{}\" {}", what, printable(name),
+                              state == Definedness::undefined ? "is undefined"
+                                                              : "cannot be shown to be defined"),
                   "look for a division by zero, or a root or logarithm of a negative number");
     }
     return brackets.at(node);
@@ -69,7 +72,8 @@ Domain::Domain(const Model& model, const Deadline& deadline) {
 
   for (const Variable& variable : model.variables) {
     const auto bound = [&](NodeId node, double otherwise) {
-      if (node == no_node) return Bracket{true, otherwise, otherwise, otherwise, {}, true};
+      if (node == no_node)
+        return Bracket{Definedness::defined, otherwise, otherwise, otherwise, {}, true};
       return defined(node, variable.bounds_origin, "a bound of", variable.name);
     };
     const Bracket lower = bound(variable.lower, -largest_double);
@@ -83,7 +87,8 @@ Domain::Domain(const Model& model, const Deadline& deadline) {
           "write [lower, upper]");
     }
 
-    Extent extent{lower.above, upper.below, lower.sharp && upper.sharp};
+    Extent extent{lower.above, upper.below,
+                  lower.sharp && upper.sharp && (width.only_zero() || !width.zero)};
     if (variable.integer) {
       extent.lower = std::ceil(extent.lower) + 0.0;
       extent.upper = std::floor(extent.upper) + 0.0;

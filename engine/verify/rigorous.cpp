@@ -16,24 +16,33 @@ Plan::Plan(const Graph& graph, std::span<const NodeId> roots, std::span<const No
   std::ranges::copy_if(fixed, std::back_inserter(kept), [](NodeId id) { return id != no_node; });
   kept.insert(kept.end(), roots.begin(), roots.end());
   const std::vector<NodeId> order = graph.schedule(kept);
-  std::vector<std::uint32_t> uses = graph.count_uses(order, kept);
+  const std::vector<std::uint32_t> uses = graph.count_uses(order, kept);
 
   std::vector<std::uint32_t> register_of(graph.size());
-  std::vector<std::uint32_t> free_registers;
+  std::vector<std::uint32_t> reads_left;  // By register.
+  std::vector<std::uint32_t> vacant;
   steps_.reserve(order.size());
   for (const NodeId id : order) {
     const Node& node = graph[id];
-    Step step{node.op, 0, {node.op == Op::Constant ? id : node.index()}};
-    if (node.op == Op::Variable && !fixed.empty() && fixed[node.index()] != no_node) {
-      step = {Op::Parameter, 0, {register_of[fixed[node.index()]]}};
+    // Another name for a value shares its register, by which the two are known to be equal.
+    NodeId same = node.op == Op::Parameter ? node.args[0] : no_node;
+    if (node.op == Op::Variable && !fixed.empty()) same = fixed[node.index()];
+    if (same != no_node) {
+      register_of[id] = register_of[same];
+      reads_left[register_of[id]] += uses[id] - arity(node.op);
+      continue;
     }
+
+    Step step{node.op, 0, {node.op == Op::Constant ? id : node.index()}};
     for (std::size_t k = 0; k < arity(node.op); ++k) {
       step.args[k] = register_of[node.args[k]];
-      if (--uses[node.args[k]] == 0) free_registers.push_back(step.args[k]);
+      if (--reads_left[step.args[k]] == 0) vacant.push_back(step.args[k]);
     }
-    if (free_registers.empty()) free_registers.push_back(registers_++);
-    step.result = register_of[id] = free_registers.back();
-    free_registers.pop_back();
+    if (vacant.empty()) vacant.push_back(registers_++);
+    step.result = register_of[id] = vacant.back();
+    vacant.pop_back();
+    reads_left.resize(registers_);
+    reads_left[step.result] = uses[id];
     steps_.push_back(step);
   }
   for (const NodeId root : roots) root_registers_.push_back(register_of[root]);

@@ -18,7 +18,6 @@ class Semantics {
   /// Operands that the operation does not take are ignored.
   [[nodiscard]] Value apply(Op op, const Value& a, const Value& b, const Value& c) const {
     switch (op) {
-      case Op::Parameter: return a;
       case Op::Tan: return primitive(Op::Div, primitive(Op::Sin, a), primitive(Op::Cos, a));
       case Op::Cot: return primitive(Op::Div, primitive(Op::Cos, a), primitive(Op::Sin, a));
       case Op::Sec: return primitive(Op::Div, number(1), primitive(Op::Cos, a));

@@ -11,6 +11,8 @@ namespace gavel {
 namespace {
 
 constexpr std::size_t roots_per_constraint = 3;
+/// The relative accuracy of a number that is shown.
+constexpr double report_accuracy = 1e-4;
 /// Up to this many operations, MPFR is cheap enough to give every solution's objective exactly.
 constexpr std::size_t small_plan = 5000;
 
@@ -23,12 +25,17 @@ std::vector<NodeId> roots_of(const Model& model) {
   return roots;
 }
 
+bool is_narrow(Interval ends, double accuracy, double least_size) {
+  const double size = std::max(std::abs(ends.middle()), least_size);
+  return ends.low == ends.high || (std::isfinite(ends.width()) && ends.width() <= accuracy * size);
+}
+
 /// Files what is learnt of each root in a `Check`, and says whether that root needs no more.
 class Recorder {
  public:
   Recorder(Check& check, Effort effort, bool exact_objective)
       : check_(&check),
-        report_accuracy_(effort == Effort::digits ? 0 : 1e-3),
+        report_accuracy_(effort == Effort::digits ? 0 : report_accuracy),
         objective_accuracy_(effort == Effort::digits || exact_objective ? 0 : 1e-9) {}
 
   /// `ends` are the doubles nearest to the ends of the root's range.
@@ -51,12 +58,9 @@ class Recorder {
 
  private:
   static bool estimate(Estimate& estimate, Definedness state, Interval ends, double accuracy) {
-    if (state == Definedness::undefined) estimate.uncertainty = 0;
-    if (state != Definedness::defined) return state == Definedness::undefined;
-    const bool holds_zero = ends.low <= 0 && ends.high >= 0;
-    estimate = {holds_zero ? 0 : ends.middle(), ends.low == ends.high ? 0 : ends.width()};
-    return ends.low == ends.high ||
-           (std::isfinite(ends.width()) && ends.width() <= accuracy * std::abs(*estimate.value));
+    if (state == Definedness::undecided) return false;
+    estimate = {state, ends};
+    return state == Definedness::undefined || is_narrow(ends, accuracy, 0);
   }
 
   Check* check_;
@@ -71,6 +75,11 @@ bool fails(const Check& check) {
 }
 
 }  // namespace
+
+std::optional<double> Estimate::value() const {
+  if (state != Definedness::defined || !is_narrow(ends, report_accuracy, 1e-6)) return std::nullopt;
+  return ends.low <= 0 && ends.high >= 0 ? 0 : ends.middle();
+}
 
 Verifier::Verifier(const Model& model, const Domain& domain)
     : model_(&model),
@@ -87,13 +96,13 @@ Check Verifier::check(std::span<const double> point, Effort effort,
     enclose_roots(point, effort, deadline, check);
   } catch (const OutOfTime&) {  // NOLINT(bugprone-empty-catch): what was learnt so far stands.
   }
-  if (model_->objective && !check.objective.value) {
-    check.faults.emplace_back(check.objective.uncertainty == 0
+  if (model_->objective && check.objective.state != Definedness::defined) {
+    check.faults.emplace_back(check.objective.state == Definedness::undefined
                                   ? "the objective is undefined"
                                   : "the objective could not be shown to be defined");
   }
   const auto satisfied = [](const ConstraintCheck& c) { return c.satisfied == true; };
-  const auto has_room = [](const ConstraintCheck& c) { return c.margin.value >= 2 * c.noise; };
+  const auto has_room = [](const ConstraintCheck& c) { return c.margin.ends.low >= 2 * c.noise; };
   check.solution = check.faults.empty() && std::ranges::all_of(check.constraints, satisfied);
   check.roomy = check.solution && std::ranges::all_of(check.constraints, has_room);
   return check;
@@ -126,8 +135,10 @@ void Verifier::enclose_roots(std::span<const double> point, Effort effort, const
     open.push_back(root);
     open_nodes.push_back(roots_[root]);
   }
-  for (ConstraintCheck& constraint : check.constraints)
-    constraint.noise = constraint.margin.uncertainty;
+  for (ConstraintCheck& constraint : check.constraints) {
+    if (constraint.margin.state == Definedness::defined)
+      constraint.noise = constraint.margin.ends.width();
+  }
   if (effort == Effort::verdict && fails(check)) return;
 
   settle_precisely(model_->graph, open_nodes, domain_->fixed, point, deadline,

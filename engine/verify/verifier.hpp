@@ -12,10 +12,13 @@
 
 namespace gavel {
 
-/// The double nearest to an expression's value, as far as it is known.
+/// What is known of an expression's value.
 struct Estimate {
-  std::optional<double> value;  ///< Empty unless the expression is known to be defined.
-  double uncertainty = infinity;
+  /// Empty unless the value is defined, and is pinned down well enough to be shown as a number.
+  [[nodiscard]] std::optional<double> value() const;
+
+  Definedness state = Definedness::undecided;
+  Interval ends;  ///< The doubles nearest to the ends of its range, if it is defined.
 };
 
 struct ConstraintCheck {

@@ -53,12 +53,25 @@ void check_operations(const Backends& backends) {
 }
 
 void check_extremes(const Backends& backends) {
-  const std::vector<std::pair<std::string, double>> cases = {
-      {"sin(x)", 1e22},        {"cos(x)", -1e300},      {"tan(x)", 3e9},       {"asinh(x)", -1e200},
-      {"acosh(x)", 1e200},     {"exp(x)", 709},         {"exp(x)", -800},      {"log(x)", 5e-324},
-      {"tanh(x)", 1e5},        {"floor(x)", -1e17},     {"sqrt(x)^0", -1},     {"1^sqrt(x)", -1},
-      {"min(1, sqrt(x))", -1}, {"max(sqrt(x), 1)", -1}, {"sign(sqrt(x))", -1}, {"atan(1/x)", 0},
-      {"exp(log(x))", 0},      {"0*sqrt(x)", -1}};
+  const std::vector<std::pair<std::string, double>> cases = {{"sin(x)", 1e22},
+                                                             {"cos(x)", -1e300},
+                                                             {"tan(x)", 3e9},
+                                                             {"asinh(x)", -1e200},
+                                                             {"acosh(x)", 1e200},
+                                                             {"exp(x)", 709},
+                                                             {"exp(x)", -800},
+                                                             {"log(x)", 5e-324},
+                                                             {"tanh(x)", 1e5},
+                                                             {"floor(x)", -1e17},
+                                                             {"sqrt(x)^0", -1},
+                                                             {"1^sqrt(x)", -1},
+                                                             {"min(1, sqrt(x))", -1},
+                                                             {"max(sqrt(x), 1)", -1},
+                                                             {"sign(sqrt(x))", -1},
+                                                             {"atan(1/x)", 0},
+                                                             {"exp(log(x))", 0},
+                                                             {"0*sqrt(x)", -1},
+                                                             {"(1e200*x)*(1e200*x)", 2e-200}};
   for (const auto& [expression, x] : cases) {
     const Problem problem = minimizing(expression);
     const Landscape landscape(problem.model(), {});

@@ -134,6 +134,26 @@ TEST_CASE("what no precision decides stays undecided", "[verify]") {
   CHECK(holds("sin(exp(x)) <= 1", 1e300) == true);
 }
 
+TEST_CASE("a number that no precision settles is left out, not guessed", "[verify]") {
+  for (const char* objective : {"ceil(log(x)/log(2))", "exp(1e10*x) - exp(1e10*x + 1)"}) {
+    const Evaluation evaluation = evaluate(minimizing(objective), {{"x", "y", "z"}, {8, 0, 0}});
+    CHECK(evaluation.solution);
+    CHECK_FALSE(evaluation.objective.has_value());
+  }
+  CHECK_FALSE(check_at("ceil(log(x)/log(2)) < 9", 8).constraints[0].margin.has_value());
+}
+
+TEST_CASE("erf is safe where MPFR's series cancels", "[verify]") {
+  CHECK_FALSE(holds("erf(sqrt(x)) <= erf(sqrt(3))", 3).has_value());
+  CHECK(holds("erf(sqrt(x)) <= erf(sqrt(3)) + 1e-100", 3) == true);
+}
+
+TEST_CASE("a parameter is the same number as its value", "[verify]") {
+  const Problem problem = Problem::parse(R"j({"variables": {"x": ["low", "high"]},
+      "parameters": {"low": "sqrt(2)", "high": "low"}, "constraints": ["x <= sqrt(2) <= high"]})j");
+  CHECK(solve(problem).point.values == std::vector{std::sqrt(2.0)});
+}
+
 TEST_CASE("bounds have no tolerance, and equal bounds are a constant", "[verify]") {
   CHECK(check_at("x < 1", 0.1, "[0, 0.1]").faults ==
         std::vector<std::string>{"x = 0.1 is outside its bounds"});

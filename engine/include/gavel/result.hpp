@@ -28,9 +28,9 @@ enum class StopReason : std::uint8_t {
 struct ConstraintReport {
   std::string name;
   std::string excerpt;  ///< The start of the constraint's text.
-  /// The first side that depends on a variable. Empty where it is undefined.
+  /// The first side that depends on a variable. Empty if undefined or unsettled.
   std::optional<double> value;
-  /// How far the constraint is from failing; negative if it fails. Empty where it is undefined.
+  /// How far the constraint is from failing; negative if it fails. Empty if undefined or unsettled.
   std::optional<double> margin;
   /// Empty if the greatest precision could not decide.
   std::optional<bool> satisfied;
@@ -58,7 +58,7 @@ struct Result {
   StopReason stopped_by = StopReason::time_limit;
   Point point;    ///< Empty unless the verdict is `feasible`.
   Point closest;  ///< With `unknown`, the least-violating point, if any was evaluated.
-  std::optional<double> objective;            ///< At `point`.
+  std::optional<double> objective;            ///< At `point`; empty if no precision settles it.
   std::vector<ConstraintReport> constraints;  ///< At `point`, or else at `closest`.
   std::uint64_t evaluations = 0;
   std::uint64_t restarts = 0;
