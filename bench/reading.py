@@ -20,7 +20,9 @@ def disguised(formula: str, rng: random.Random) -> str:
     """Permutes the variables and redraws each coefficient's last digits, so that copies differ."""
     order = rng.sample(range(1, 9), 8)
     formula = re.sub(r"x(\d)", lambda match: f"x{order[int(match[1]) - 1]}", formula)
-    return re.sub(r"(?<=\.\d)\d+", lambda m: "".join(rng.choices("0123456789", k=len(m[0]))), formula)
+    return re.sub(
+        r"(?<=\.\d)\d+", lambda m: "".join(rng.choices("0123456789", k=len(m[0]))), formula
+    )
 
 
 def tenfold(path: Path) -> str:

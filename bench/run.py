@@ -1,14 +1,14 @@
-#!/usr/bin/env python3
 """Runs Gavel's benchmarks on the build in build/, and exits 1 if a target is missed."""
 
 import argparse
 import sys
 
 from evaluation import evaluation
+from limits import limits
 from reading import reading
 from solving import feasible, infeasible
 
-BENCHMARKS = {run.__name__: run for run in (feasible, infeasible, evaluation, reading)}
+BENCHMARKS = {run.__name__: run for run in (feasible, infeasible, evaluation, reading, limits)}
 
 
 def main() -> int:

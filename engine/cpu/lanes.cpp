@@ -6,6 +6,6 @@
 namespace gavel::GAVEL_LANES {
 
 /// Eight packs keep two multiply-add units busy, and leave half of AVX2's registers free.
-const LaneKernels kernels = LaneLoops<Pack, 8>::table(GAVEL_LANES_NAME);
+constexpr LaneKernels kernels = LaneLoops<Pack, 8>::table(GAVEL_LANES_NAME);
 
 }  // namespace gavel::GAVEL_LANES

@@ -12,7 +12,8 @@ namespace {
 
 using enum JsonValue::Kind;
 
-const JsonValue& coordinates_in(const JsonValue& root, const Source& source) {
+const JsonValue& coordinates_in(const JsonDocument& document, const Source& source) {
+  const JsonValue& root = document.root();
   for (const char* key : {"point", "closest"}) {
     const JsonValue* member = root.find(key);
     if (member != nullptr && member->kind == object) return *member;
@@ -29,7 +30,7 @@ const JsonValue& coordinates_in(const JsonValue& root, const Source& source) {
 Point read_point_file(const Source& source, const Model& model) {
   const JsonDocument document(source);
   document.expect(document.root(), {object}, "a point", R"({"x": 1})");
-  const JsonValue& coordinates = coordinates_in(document.root(), source);
+  const JsonValue& coordinates = coordinates_in(document, source);
 
   Point point;
   tsl::robin_map<std::string_view, std::size_t> indices;

@@ -241,7 +241,7 @@ class ProblemReader {
     }
   }
 
-  Rational read_amount(const JsonValue& member, std::string_view example) const {
+  [[nodiscard]] Rational read_amount(const JsonValue& member, std::string_view example) const {
     document_.expect(member, {number}, fmt::format("'{}'", member.key), example);
     try {
       Rational amount = read_decimal(member.text, member.where);
@@ -257,7 +257,7 @@ class ProblemReader {
     return member == nullptr ? otherwise : model_.graph.constant(read_amount(*member, "1e-6"));
   }
 
-  double read_weight(const JsonValue& member) const {
+  [[nodiscard]] double read_weight(const JsonValue& member) const {
     const double weight = nearest_double(read_amount(member, "10"));
     if (weight > 0 && std::isfinite(weight)) return weight;
     source_->fail(member.where, "'weight' must be above zero and below 1e308", "the default is 1");

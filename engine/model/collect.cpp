@@ -37,8 +37,10 @@ class TermIndex {
   std::size_t insert(std::size_t term) { return *set_.insert(term).first; }
 
  private:
-  static const Monomial& key(const Polynomial* terms, std::size_t k) { return (*terms)[k].factors; }
-  static const Monomial& key(const Polynomial* /*terms*/, const Monomial& factors) {
+  static std::span<const Factor> key(const Polynomial* terms, std::size_t k) {
+    return (*terms)[k].factors;
+  }
+  static std::span<const Factor> key(const Polynomial* /*terms*/, const Monomial& factors) {
     return factors;
   }
 
@@ -56,7 +58,9 @@ class TermIndex {
     using is_transparent = void;
     const Polynomial* terms;
 
-    bool operator()(const auto& a, const auto& b) const { return key(terms, a) == key(terms, b); }
+    bool operator()(const auto& a, const auto& b) const {
+      return std::ranges::equal(key(terms, a), key(terms, b));
+    }
   };
 
   tsl::robin_set<std::size_t, Hash, Equal> set_;

@@ -220,7 +220,8 @@ class Simplifier {
     if (const int exponent = small_exponent(node); exponent < 0) {
       return graph.apply(Op::Div, graph.constant(1), build_power(args[0], -exponent, graph));
     }
-    if (node.op == Op::Pow && rationals_[node.args[1]] && *rationals_[node.args[1]] == 0.5) {
+    if (node.op == Op::Pow && rationals_[node.args[1]] != nullptr &&
+        *rationals_[node.args[1]] == 0.5) {
       return graph.apply(Op::Sqrt, args[0]);
     }
     return graph.apply(node.op, args[0], args[1], args[2]);

@@ -97,7 +97,7 @@ BigInterval wave(UnaryFunction function, const BigInterval& a) {
   mpfr_sub(width.get(), a.high.get(), a.low.get(), MPFR_RNDU);
   const bool huge =
       mpfr_regular_p(a.low.get()) && mpfr_get_exp(a.low.get()) > largest_angle_exponent;
-  if (huge || !mpfr_number_p(width.get())) return unit;
+  if (huge || mpfr_number_p(width.get()) == 0) return unit;
   BigInterval result = from_ends(function, a.low, a.low);
   mpfr_sub(result.low.get(), result.low.get(), width.get(), MPFR_RNDD);
   mpfr_add(result.high.get(), result.high.get(), width.get(), MPFR_RNDU);

@@ -2,6 +2,8 @@
 
 // The operations in floating point. These values guide the search and decide nothing.
 
+#include <numbers>
+
 #include "numeric/operations.hpp"
 #include "numeric/portable.hpp"
 #include "numeric/sincos.hpp"
@@ -50,7 +52,7 @@ GAVEL_INLINE Real modulo(Real a, Real b) {
 template <class Real>
 GAVEL_INLINE Real where_far(Real a, Real value) {
   const auto far = fabs(a) > 1e150;
-  return any(far) ? select(far, sign(a) * (log(fabs(a)) + 0.6931471805599453), value) : value;
+  return any(far) ? select(far, sign(a) * (log(fabs(a)) + std::numbers::ln2), value) : value;
 }
 
 /// The value of any operation that has operands, bar `Parameter` and `Near`.
@@ -74,16 +76,18 @@ struct Slopes {
 };
 
 /// The partial derivatives of an operation whose value is `v`. They may be infinite or NaN.
+// NOLINTBEGIN(bugprone-branch-clone): many slopes are zero.
 inline Slopes slopes(Op op, double a, double b, double v) {
   switch (op) {
 #define GAVEL_ROW(name, spelling, value, ...) \
   case Op::name: return {__VA_ARGS__};
-    GAVEL_UNARY_OPS(GAVEL_ROW)  // NOLINT(bugprone-branch-clone)
+    GAVEL_UNARY_OPS(GAVEL_ROW)
     GAVEL_BINARY_OPS(GAVEL_ROW)
 #undef GAVEL_ROW
     case Op::If: return {0, truth(a == 1), truth(a == 0)};
     default: return {};
   }
 }
+// NOLINTEND(bugprone-branch-clone)
 
 }  // namespace gavel::math

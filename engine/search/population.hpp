@@ -36,8 +36,8 @@ struct Elite {
   Elite(const Shape& shape, std::span<const double> reports, std::size_t island)
       : point(reports.subspan(island * shape.report_values(), shape.variables)),
         outputs(point.data() + shape.variables, shape.outputs),
-        fitness(outputs.data()[shape.outputs]),
-        worst_fitness(outputs.data()[shape.outputs + 1]) {}
+        fitness(reports[(island + 1) * shape.report_values() - 2]),
+        worst_fitness(reports[(island + 1) * shape.report_values() - 1]) {}
 
   std::span<const double> point;
   std::span<const double> outputs;

@@ -29,7 +29,7 @@ tsl::robin_map<NodeId, Bracket> bracket_constants(const Model& model, const Dead
   }
   std::erase(roots, no_node);
   std::ranges::sort(roots);
-  roots.erase(std::unique(roots.begin(), roots.end()), roots.end());
+  roots.erase(std::ranges::unique(roots).begin(), roots.end());
 
   tsl::robin_map<NodeId, Bracket> brackets;
   settle_precisely(model.graph, roots, {}, {}, deadline,

@@ -39,7 +39,7 @@ class Recorder {
         objective_accuracy_(effort == Effort::digits || exact_objective ? 0 : 1e-9) {}
 
   /// `ends` are the doubles nearest to the ends of the root's range.
-  bool record(std::size_t root, Definedness state, Interval ends) const {
+  [[nodiscard]] bool record(std::size_t root, Definedness state, Interval ends) const {
     const std::size_t k = root / roots_per_constraint;
     if (k == check_->constraints.size()) {
       return estimate(check_->objective, state, ends, objective_accuracy_);

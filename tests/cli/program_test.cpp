@@ -34,7 +34,7 @@ Outcome shell(std::string_view command) {
   std::string folder = fs::temp_directory_path() / "gavel-test-XXXXXX";
   REQUIRE(mkdtemp(folder.data()) != nullptr);
   const std::string script = fmt::format(
-      "export gavel='{}' tmp='{}'; {{ {}; }} >\"$tmp/out\" 2>\"$tmp/err\"",
+      R"(export gavel='{}' tmp='{}'; {{ {}; }} >"$tmp/out" 2>"$tmp/err")",
       (fs::canonical("/proc/self/exe").parent_path() / "gavel").string(), folder, command);
   const int status = std::system(script.c_str());  // NOLINT(cert-env33-c, concurrency-mt-unsafe)
   const auto contents = [&](const char* name) {

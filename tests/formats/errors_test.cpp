@@ -144,7 +144,7 @@ TEST_CASE("bad JSON is named with its cause and a fix", "[errors]") {
            {"{\r\n\"variables\": {\"x\": [0, 1],}}", "2:27: error: bad JSON", "remove the comma"},
            {"{'variables': 1}", "1:2: error: bad JSON", "double quotes"},
            {R"({"variables": {"x": [.5, 1]}})", "bad JSON", "0.5"},
-           {"{\"minimize\": \"" + repeated("x", 1'000'000) + "\n\"}", "bad JSON", "one line"},
+           {R"({"minimize": ")" + repeated("x", 1'000'000) + "\n\"}", "bad JSON", "one line"},
            {"\xFF\xFE{\0}\0"s, "not UTF-8", "save it as UTF-8"},
            {"{\0\"\0"s, "not UTF-8", "save it as UTF-8"},
            {"{\"name\": \"gr\xF6\xDF\"}", "not UTF-8", "save it as UTF-8"},
