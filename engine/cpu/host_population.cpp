@@ -78,9 +78,9 @@ class HostPopulation final : public Population {
   Scratch& scratch_of(std::size_t worker) {
     Scratch& scratch = scratches_[worker];
     if (!scratch.slots) {
-      scratch = {allocate<double>(plan_.shape.island_values()),
-                 allocate<std::uint32_t>(plan_.shape.island_words()),
-                 allocate<double>(evaluator_.scratch_values)};
+      scratch.children = allocate<double>(plan_.shape.island_values());
+      scratch.random = allocate<std::uint32_t>(plan_.shape.island_words());
+      scratch.slots = allocate<double>(evaluator_.scratch_values);
     }
     return scratch;
   }

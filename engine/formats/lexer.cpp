@@ -14,11 +14,12 @@ using enum TokenKind;
 
 /// Longer spellings come first. The others are what people paste from papers and notebooks.
 constexpr auto symbols = std::to_array<std::pair<std::string_view, TokenKind>>({
-    {"**", power},     {"*", times},          {"(", open},      {")", close},  {"+", plus},
-    {"-", minus},      {"^", power},          {"/", divide},    {",", comma},  {"<=", less_equal},
-    {"<", less},       {">=", greater_equal}, {">", greater},   {"==", equal}, {"!=", not_equal},
-    {"−", minus},      {"×", times},          {"·", times},     {"⋅", times},  {"÷", divide},
-    {"≤", less_equal}, {"≥", greater_equal},  {"≠", not_equal},
+    {"**", power},  {"*", times},       {"(", open},          {")", close},
+    {"+", plus},    {"-", minus},       {"^", power},         {"/", divide},
+    {",", comma},   {"<=", less_equal}, {"<", less},          {">=", greater_equal},
+    {">", greater}, {"==", equal},      {"!=", not_equal},    {"−", minus},
+    {"–", minus},   {"×", times},       {"·", times},         {"⋅", times},
+    {"÷", divide},  {"≤", less_equal},  {"≥", greater_equal}, {"≠", not_equal},
 });
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }

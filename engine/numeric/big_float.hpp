@@ -12,7 +12,11 @@ class BigFloat {
     mpfr_set(value_, other.value_, MPFR_RNDN);
   }
   BigFloat(BigFloat&& other) noexcept : BigFloat(MPFR_PREC_MIN) { mpfr_swap(value_, other.value_); }
-  BigFloat& operator=(BigFloat other) noexcept {
+  BigFloat& operator=(const BigFloat& other) {
+    if (this != &other) *this = BigFloat(other);
+    return *this;
+  }
+  BigFloat& operator=(BigFloat&& other) noexcept {
     mpfr_swap(value_, other.value_);
     return *this;
   }

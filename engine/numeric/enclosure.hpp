@@ -15,7 +15,7 @@ enum class Definedness : std::uint8_t {
 
 /// A `range` that holds the exact value, if the value is known to be defined.
 template <class Range>
-struct Enclosure {
+struct Enclosure {  // NOLINT(bugprone-exception-escape): moving a variant does not throw.
   // NOLINTBEGIN(google-explicit-constructor): functions return either a range or a failure.
   Enclosure(Definedness failure = Definedness::undecided) : state(failure) {}
   Enclosure(Range value) : state(Definedness::defined), range(std::move(value)) {}
