@@ -9,14 +9,15 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 GAVEL = ROOT / "build" / "gavel"
 THROUGHPUT = ROOT / "build" / "gavel_throughput"
-TRIG8 = ROOT / "bench" / "problems" / "trig8"
-UNKNOWN_STATUS = 4
+PROBLEMS = ROOT / "bench" / "problems"
+TRIG8 = PROBLEMS / "trig8"
+STATUSES_WITHOUT_A_POINT = (3, 4)
 
 
 def run_json(*command: object) -> Any:
     """The JSON that a command prints."""
     done = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=False)
-    if done.returncode != UNKNOWN_STATUS:
+    if done.returncode not in STATUSES_WITHOUT_A_POINT:
         done.check_returncode()
     return json.loads(done.stdout)
 

@@ -13,7 +13,7 @@ SLACK_SECONDS = 0.05
 
 
 def without_solution(variables: int, terms: int) -> str:
-    """A ring of constraints that nothing meets, so that only the limit ends the run."""
+    """A ring of constraints, and a tie that no proof settles, so only the limit ends the run."""
     sums = (
         " + ".join(f"sin({k + 1}*x{i})*x{(i + 1) % variables}" for k in range(terms))
         for i in range(variables)
@@ -21,7 +21,7 @@ def without_solution(variables: int, terms: int) -> str:
     return json.dumps(
         {
             "variables": {f"x{i}": [-1, 1] for i in range(variables)},
-            "constraints": [f"{total} >= {2 * terms}" for total in sums],
+            "constraints": [*(f"{total} >= 0.5" for total in sums), "exp(2*x0) > exp(x0)^2"],
         }
     )
 

@@ -5,10 +5,14 @@ import sys
 
 from evaluation import evaluation
 from limits import limits
+from proving import deciding, optimizing, refuting
 from reading import reading
 from solving import feasible, infeasible
 
-BENCHMARKS = {run.__name__: run for run in (feasible, infeasible, evaluation, reading, limits)}
+BENCHMARKS = {
+    run.__name__: run
+    for run in (feasible, infeasible, evaluation, reading, limits, refuting, deciding, optimizing)
+}
 
 
 def main() -> int:

@@ -8,9 +8,11 @@ add_library(gavel STATIC
   verify/domain.cpp verify/rigorous.cpp verify/verifier.cpp
   search/archipelago.cpp search/judge.cpp search/landscape.cpp search/penalties.cpp
   search/refinement.cpp search/search.cpp search/slsqp.cpp
-  cpu/host_population.cpp cpu/instruction_sets.cpp cpu/reference.cpp
+  proof/boxes.cpp proof/lowering.cpp proof/prover.cpp proof/relaxation.cpp
+  cpu/host_bounder.cpp cpu/host_population.cpp cpu/instruction_sets.cpp cpu/reference.cpp
   run/agreement.cpp run/compare.cpp run/evaluation.cpp run/json_output.cpp run/names.cpp
-  run/options.cpp run/problem.cpp run/session.cpp run/solve.cpp run/text_output.cpp)
+  run/options.cpp run/problem.cpp run/proof_run.cpp run/explain.cpp run/session.cpp
+  run/solve.cpp run/text_output.cpp)
 add_library(gavel::gavel ALIAS gavel)
 target_compile_features(gavel PUBLIC cxx_std_20)
 target_include_directories(gavel PUBLIC include)

@@ -1,4 +1,4 @@
-target_sources(gavel PRIVATE device_population.cpp)
+target_sources(gavel PRIVATE device_bounder.cpp device_population.cpp)
 if(NOT GAVEL_HAS_CUDA)
   target_sources(gavel PRIVATE no_cuda.cpp)
   return()

@@ -4,24 +4,14 @@
 #include <span>
 #include <vector>
 
+#include "kernels/device_array.hpp"
+
 namespace gavel {
 namespace {
 
 constexpr std::size_t most_slot_bytes = std::size_t{1} << 30;
 /// Queued work cannot be called back, so no more than this is queued before a look at the clock.
 constexpr double longest_queue_seconds = 0.02;
-
-template <class T>
-class DeviceArray {
- public:
-  DeviceArray(Device& device, std::size_t count)
-      : memory_(device.allocate(std::max<std::size_t>(count, 1) * sizeof(T))) {}
-
-  [[nodiscard]] T* get() const { return static_cast<T*>(memory_.get()); }
-
- private:
-  std::shared_ptr<void> memory_;
-};
 
 class DevicePopulation final : public Population {
  public:

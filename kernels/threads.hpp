@@ -4,6 +4,7 @@
 // shared templates, so the tests can run them on the host.
 
 #include "model/interpreter.hpp"
+#include "proof/prune.hpp"
 #include "search/genetic.hpp"
 
 namespace gavel::threads {
@@ -110,6 +111,21 @@ struct Elect {
 
   GAVEL_INLINE void operator()(std::size_t thread) const {
     genetic::elect(islands[thread], reports + thread * islands.shape.report_values());
+  }
+};
+
+/// A thread for each box.
+struct Prune {
+  BoundProgram program;
+  double* scratch;
+  std::size_t scratch_stride;
+  double* boxes;
+  std::size_t count;
+  double cutoff;
+
+  GAVEL_INLINE void operator()(std::size_t thread) const {
+    ranges::prune_boxes<double, 1>(program, {scratch + thread, scratch_stride},
+                                   {boxes + thread, count}, cutoff);
   }
 };
 

@@ -8,6 +8,7 @@ add_executable(gavel_tests
   formats/errors_test.cpp formats/reading_test.cpp
   verify/verifier_test.cpp
   search/search_test.cpp
+  proof/enclosure_test.cpp proof/planted_test.cpp proof/verdict_test.cpp
   kernels/backends_test.cpp kernels/random_test.cpp
   run/solve_test.cpp
   cli/program_test.cpp)

@@ -70,7 +70,7 @@ void add_search_options(CLI::App& command, Options& options) {
   add_number<double>(command, "--target", "VALUE", options.target,
                      "Stop at a verified objective at least this good");
   add_number<double>(command, "--gap", "G", options.gap,
-                     with("The relative gain that counts as progress", defaults.gap));
+                     with("How near the best an optimal point must be", defaults.gap));
   add_number<int>(command, "--threads", "N", options.threads,
                   "Use at most this many cores (default all)");
 
@@ -85,7 +85,11 @@ void add_search_options(CLI::App& command, Options& options) {
   command.add_option_function<std::string>("--backend", choose, "Where to search (default auto)")
       ->type_name("NAME")
       ->check(CLI::IsMember(backends));
-  command.add_flag("--no-proof")->description("Only search; this version has no proofs to skip");
+  command.add_flag_callback(
+      "--no-proof", [&options] { options.prove = false; },
+      "Only search; points are verified all the same");
+  command.add_flag("--explain", options.explain,
+                   "Shrink an infeasible problem to a minimal conflict");
   command.add_flag("--center", options.center,
                    "Maximize the smallest scaled margin in place of the objective");
 
@@ -105,9 +109,11 @@ void add_search_options(CLI::App& command, Options& options) {
 
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   Arguments arguments;
-  CLI::App app("Finds a point that provably meets nonlinear constraints.", "gavel");
+  CLI::App app("Finds a point that meets nonlinear constraints, or proves that there is none.",
+               "gavel");
   app.set_version_flag("--version", fmt::format("gavel {}", version()));
-  app.footer("Exit status: 0 a solution, 4 none found, 2 bad input, 1 any other failure.");
+  app.footer(
+      "Exit status: 0 a solution, 3 infeasible, 4 unknown, 2 bad input, 1 any other failure.");
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(34);
   add_search_options(

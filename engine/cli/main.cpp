@@ -14,7 +14,13 @@
 namespace gavel::cli {
 namespace {
 
-enum ExitStatus : std::uint8_t { success = 0, failure = 1, bad_input = 2, no_solution = 4 };
+enum ExitStatus : std::uint8_t {
+  success = 0,
+  failure = 1,
+  bad_input = 2,
+  infeasible = 3,
+  no_solution = 4
+};
 
 Problem with_settings(Problem problem, const Arguments& arguments) {
   for (const std::string_view setting : arguments.settings) {
@@ -84,7 +90,8 @@ ExitStatus run(const Arguments& arguments) {
   if (arguments.command == Command::compare) return run_compare(arguments);
   const Result result = load_and_solve(arguments);
   print(result, arguments.json);
-  return result.verdict == Verdict::feasible ? success : no_solution;
+  if (result.verdict == Verdict::infeasible) return infeasible;
+  return result.has_point() ? success : no_solution;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <string>
@@ -22,11 +23,18 @@ void ProgressLine::show(const Progress& progress) {
   if (std::abs(progress.seconds - shown_at_) < seconds_between_updates) return;
   shown_at_ = progress.seconds;
   visible_ = true;
-  const std::string state = progress.has_point
-                                ? fmt::format("best {:.10g}", progress.objective.value_or(0))
-                                : fmt::format("least violation {:.3g}", progress.violation);
-  fmt::print(stderr, "{}{:.1f} s  {:.3g} evaluations  {} restarts  {}", wipe_line, progress.seconds,
-             static_cast<double>(progress.evaluations), progress.restarts, state);
+  std::string state = progress.has_point
+                          ? fmt::format("best {:.10g}", progress.objective.value_or(0))
+                          : fmt::format("violation {:.3g}", progress.violation);
+  if (progress.bound && progress.objective) {
+    const double gap = std::abs(*progress.objective - *progress.bound) /
+                       std::max(1.0, std::abs(*progress.objective));
+    state += fmt::format("  bound {:.7g}  gap {:.2g}", *progress.bound, gap);
+  } else if (progress.boxes > 0) {
+    state += fmt::format("  {:.2f}% excluded", std::floor(progress.excluded * 1e4) / 100);
+  }
+  fmt::print(stderr, "{}{:.1f} s  {:.2g} evaluations  {}", wipe_line, progress.seconds,
+             static_cast<double>(progress.evaluations), state);
 }
 
 }  // namespace gavel::cli

@@ -5,11 +5,15 @@
 
 #include "model/interpreter.hpp"
 #include "numeric/random.hpp"
+#include "proof/prune.hpp"
 #include "search/genetic.hpp"
 
 namespace gavel {
 
-/// The stages of a generation, compiled for one instruction set.
+/// Boxes are bounded this many at a time. More would push their rows out of the cache.
+inline constexpr std::size_t box_tile_width = 16;
+
+/// The stages of a generation and of a proof, compiled for one instruction set.
 struct LaneKernels {
   const char* name;
   void (*fill_random)(std::uint64_t seed, std::uint64_t first, std::uint32_t* words,
@@ -19,6 +23,9 @@ struct LaneKernels {
   void (*evaluate)(const TapeView& tape, const TapeMemory& memory, std::size_t columns);
   void (*rescore)(const Island& island);
   void (*survive)(const Island& island, bool restarted);
+  /// `scratch` has rows of `box_tile_width`, and `boxes` has rows of `count`.
+  void (*prune)(const BoundProgram& program, double* scratch, double* boxes, std::size_t count,
+                double cutoff);
 };
 
 /// Loops the shared templates over an island's columns. The tape runs `Depth` packs at a time.
@@ -57,8 +64,16 @@ struct LaneLoops {
     }
   }
 
+  static void prune(const BoundProgram& program, double* scratch, double* boxes, std::size_t count,
+                    double cutoff) {
+    for (std::size_t column = 0; column < count; column += box_tile_width) {
+      ranges::prune_boxes<Real, box_tile_width / width>(program, {scratch, box_tile_width},
+                                                        {boxes + column, count}, cutoff);
+    }
+  }
+
   static constexpr LaneKernels table(const char* name) {
-    return {name, fill, breed, evaluate, rescore, survive};
+    return {name, fill, breed, evaluate, rescore, survive, prune};
   }
 };
 

@@ -57,6 +57,13 @@ GAVEL_INLINE Pack select(Mask mask, Pack yes, Pack no) {
 GAVEL_INLINE Pack fma(Pack a, Pack b, Pack c) { return hn::MulAdd(a.v, b.v, c.v); }
 GAVEL_INLINE Pack mul_sub(Pack a, Pack b, Pack c) { return hn::MulSub(a.v, b.v, c.v); }
 GAVEL_INLINE Pack neg_mul_add(Pack a, Pack b, Pack c) { return hn::NegMulAdd(a.v, b.v, c.v); }
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2  // These instructions treat NaN as the selects do.
+GAVEL_INLINE Pack lesser(Pack a, Pack b) { return hn::Min(a.v, b.v); }
+GAVEL_INLINE Pack greater(Pack a, Pack b) { return hn::Max(a.v, b.v); }
+#else
+GAVEL_INLINE Pack lesser(Pack a, Pack b) { return select(a < b, a, b); }
+GAVEL_INLINE Pack greater(Pack a, Pack b) { return select(a > b, a, b); }
+#endif
 GAVEL_INLINE Pack fabs(Pack a) { return hn::Abs(a.v); }
 GAVEL_INLINE Pack floor(Pack a) { return hn::Floor(a.v); }
 GAVEL_INLINE Pack ceil(Pack a) { return hn::Ceil(a.v); }

@@ -112,16 +112,21 @@ void ReferenceEvaluator::evaluate(const double* point, double* outputs, std::siz
   for (std::size_t k = 0; k < roots_.size(); ++k) outputs[k * stride] = scratch[roots_[k]];
 }
 
+const LaneKernels& scalar_kernels() {
+  static constexpr LaneKernels kernels = LaneLoops<double, 1>::table("scalar");
+  return kernels;
+}
+
 std::unique_ptr<Population> make_reference_population(const PopulationPlan& plan,
                                                       const Model& model, Workers& workers) {
-  static constexpr LaneKernels kernels = LaneLoops<double, 1>::table("scalar");
   auto evaluate = [reference = ReferenceEvaluator(model.graph, model.search_outputs())](
                       const TapeMemory& memory, std::size_t columns) {
     for (std::size_t k = 0; k < columns; ++k) {
       reference.evaluate(memory.inputs + k, memory.outputs + k, memory.stride, memory.slots);
     }
   };
-  return make_host_population(plan, kernels, {model.graph.size(), std::move(evaluate)}, workers);
+  return make_host_population(plan, scalar_kernels(), {model.graph.size(), std::move(evaluate)},
+                              workers);
 }
 
 }  // namespace gavel

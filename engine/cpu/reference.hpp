@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "cpu/lane_kernels.hpp"
 #include "model/graph.hpp"
 #include "search/landscape.hpp"
 #include "search/population.hpp"
@@ -26,6 +27,9 @@ class ReferenceEvaluator {
   std::vector<NodeId> order_;
   std::vector<double> literals_;
 };
+
+/// The shared templates on plain doubles.
+[[nodiscard]] const LaneKernels& scalar_kernels();
 
 /// The `reference` back end: the same algorithm, one individual at a time.
 [[nodiscard]] std::unique_ptr<Population> make_reference_population(const PopulationPlan& plan,

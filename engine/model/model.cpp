@@ -1,5 +1,6 @@
 #include "model/model.hpp"
 
+#include <stdexcept>
 #include <utility>
 
 namespace gavel {
@@ -35,6 +36,7 @@ NodeId fold_condition(const Graph& graph, NodeId condition, OfComparison of_comp
 
 NodeId margin_of(Graph& graph, NodeId condition, bool ties_violate) {
   const auto of_comparison = [&](const Node& node) {
+    if (node.op == Op::Equal) throw std::logic_error("a constraint's equality has to be a Near");
     NodeId margin = graph.apply(Op::Sub, node.args[1], node.args[0]);
     if (node.op == Op::Near || node.op == Op::NotEqual) margin = graph.apply(Op::Abs, margin);
     if (node.op == Op::Near) return graph.apply(Op::Sub, node.args[2], margin);

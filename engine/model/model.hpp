@@ -58,7 +58,8 @@ using Names = tsl::robin_map<std::string, NodeId, NameHash, std::equal_to<>>;
 /// A problem as written, whatever format it came from.
 struct Model {
   void add_variable(Variable variable);
-  /// Derives the constraint's margin, its value and its rows from its condition.
+  /// Derives the constraint's margin and its rows from its condition, whose own comparisons
+  /// are Less, LessEqual, NotEqual and Near.
   void add_constraint(Constraint constraint);
   void set_objective(NodeId expression, bool maximizing);
 

@@ -57,6 +57,8 @@ using std::ceil, std::fabs, std::floor, std::fma, std::sqrt;
 GAVEL_INLINE double select(bool condition, double yes, double no) { return condition ? yes : no; }
 GAVEL_INLINE double mul_sub(double a, double b, double c) { return fma(a, b, -c); }
 GAVEL_INLINE double neg_mul_add(double a, double b, double c) { return fma(-a, b, c); }
+GAVEL_INLINE double lesser(double a, double b) { return a < b ? a : b; }
+GAVEL_INLINE double greater(double a, double b) { return a > b ? a : b; }
 GAVEL_INLINE bool any(bool condition) { return condition; }
 
 template <class Real>

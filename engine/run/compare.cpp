@@ -14,6 +14,13 @@ std::size_t shared_population_size(const Landscape& landscape) {
   return std::clamp<std::size_t>(30'000'000 / landscape.model.graph.size(), tile_width, 1024);
 }
 
+/// Whether what one run proved is refuted by the other's point.
+bool contradicts(const Result& proved, const Result& found, bool maximize) {
+  if (proved.verdict == Verdict::infeasible) return found.has_point();
+  if (!proved.bound || !found.objective) return false;
+  return maximize ? *found.objective > *proved.bound : *found.objective < *proved.bound;
+}
+
 Table outputs_on(Backend backend, const Landscape& landscape, const Table& points,
                  Options options) {
   options.backend = backend;
@@ -42,6 +49,12 @@ Comparison compare(const Problem& problem, const Options& options) {
     }
   }
 
+  for (const Comparison::Run& a : comparison.runs) {
+    for (const Comparison::Run& b : comparison.runs) {
+      if (contradicts(a.result, b.result, problem.model().maximize)) comparison.agree = false;
+    }
+  }
+
   const Landscape landscape(problem.model(), {});
   if (landscape.empty()) return comparison;
   const Table points =
@@ -53,7 +66,7 @@ Comparison compare(const Problem& problem, const Options& options) {
     const Agreement agreement = measure_agreement(landscape, points, reference, outputs);
     run.disagreement = agreement.largest;
     run.within_rounding = agreement.within_rounding;
-    // The verdicts cannot contradict one another: `unknown` claims nothing.
+
     comparison.agree = comparison.agree && agreement.within_rounding;
   }
   return comparison;

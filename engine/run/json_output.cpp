@@ -36,17 +36,42 @@ Json json_of(const std::vector<ConstraintReport>& constraints) {
   return list;
 }
 
+Json json_of(const std::vector<VariableRange>& region) {
+  if (region.empty()) return nullptr;
+  const auto end = [](double value) {
+    if (std::isfinite(value)) return number(value);
+    return Json(value < 0 ? "-inf" : "inf");
+  };
+  Json object = Json::object();
+  for (const auto& [name, lower, upper] : region)
+    object[name] = Json::array({end(lower), end(upper)});
+  return object;
+}
+
+Json conflict_of(const Result& result) {
+  if (result.verdict != Verdict::infeasible) return nullptr;
+  Json names = Json::array();
+  for (const std::size_t k : result.conflict) names.push_back(result.constraints[k].name);
+  return {{"constraints", names},
+          {"needs_objective", result.conflict_needs_objective},
+          {"minimal", result.conflict_is_minimal}};
+}
+
 Json json_of(const Result& result) {
   return {{"verdict", to_string(result.verdict)},
           {"point", json_of(result.point)},
           {"closest", json_of(result.closest)},
           {"objective", number(result.objective)},
-          {"bound", nullptr},
+          {"bound", number(result.bound)},
+          {"excluded", number(result.excluded)},
+          {"open_region", json_of(result.open_region)},
+          {"conflict", conflict_of(result)},
+
           {"constraints", json_of(result.constraints)},
           {"stopped_by", to_string(result.stopped_by)},
           {"evaluations", result.evaluations},
           {"restarts", result.restarts},
-          {"boxes", 0},
+          {"boxes", result.boxes},
           {"seconds", result.seconds},
           {"setup_seconds", result.setup_seconds},
           {"startup_seconds", result.times.startup},

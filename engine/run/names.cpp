@@ -3,12 +3,19 @@
 namespace gavel {
 
 std::string_view to_string(Verdict verdict) {
-  return verdict == Verdict::feasible ? "feasible" : "unknown";
+  switch (verdict) {
+    case Verdict::feasible: return "feasible";
+    case Verdict::optimal: return "optimal";
+    case Verdict::infeasible: return "infeasible";
+    case Verdict::unknown: return "unknown";
+  }
+  return {};
 }
 
 std::string_view to_string(StopReason reason) {
   switch (reason) {
     case StopReason::solution: return "solution";
+    case StopReason::proof: return "proof";
     case StopReason::target: return "target";
     case StopReason::restarts: return "restarts";
     case StopReason::time_limit: return "time_limit";

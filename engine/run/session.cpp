@@ -1,8 +1,10 @@
 #include "run/session.hpp"
 
+#include "cpu/host_bounder.hpp"
 #include "cpu/host_population.hpp"
 #include "cpu/instruction_sets.hpp"
 #include "cpu/reference.hpp"
+#include "kernels/device_bounder.hpp"
 #include "kernels/device_population.hpp"
 
 namespace gavel {
@@ -27,6 +29,13 @@ std::unique_ptr<Population> Session::populate(const Landscape& landscape, const 
       return make_lane_population(plan, *supported_lane_kernels().front(), landscape.tape,
                                   workers_);
   }
+}
+
+std::unique_ptr<Bounder> Session::bounder_for(const Relaxation& relaxation) {
+  if (backend_ == Backend::gpu) return make_device_bounder(relaxation, *device_);
+  const LaneKernels& kernels =
+      backend_ == Backend::reference ? scalar_kernels() : *supported_lane_kernels().front();
+  return make_host_bounder(relaxation, kernels, workers_.count());
 }
 
 }  // namespace gavel

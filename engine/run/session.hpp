@@ -4,6 +4,8 @@
 
 #include "gavel/options.hpp"
 #include "kernels/device.hpp"
+#include "proof/bounder.hpp"
+#include "proof/relaxation.hpp"
 #include "search/search.hpp"
 #include "support/workers.hpp"
 
@@ -22,6 +24,9 @@ class Session {
   /// The session and the landscape must outlast the population.
   [[nodiscard]] std::unique_ptr<Population> populate(const Landscape& landscape,
                                                      const SearchSize& size, std::uint64_t seed);
+
+  /// Likewise the relaxation must outlast the bounder.
+  [[nodiscard]] std::unique_ptr<Bounder> bounder_for(const Relaxation& relaxation);
 
  private:
   Backend backend_;

@@ -3,11 +3,15 @@
 
 #include "gavel/gavel.hpp"
 #include "run/evaluation.hpp"
+#include "run/explain.hpp"
+#include "run/proof_run.hpp"
 #include "run/session.hpp"
 #include "support/float_environment.hpp"
 
 namespace gavel {
 namespace {
+
+Result solve_model(const Model& model, const Options& options);
 
 class Run {
  public:
@@ -20,6 +24,8 @@ class Run {
     result_.times.startup = seconds_since(opened_);
     result_.backend = session_.backend();
     result_.seed = options.seed;
+    for (const Constraint& constraint : model.constraints)
+      result_.constraints.push_back({constraint.name, constraint.excerpt, {}, {}, {}});
   }
 
   Result run() {
@@ -37,22 +43,34 @@ class Run {
  private:
   void solve() {
     const Landscape landscape(model_, deadline_);
-    if (landscape.empty()) {
-      result_.stopped_by = StopReason::empty_domain;
-      return;
-    }
     Options options = options_;
     if (options.center && model_.objective) options.target = model_.maximize ? -infinity : infinity;
-    const SearchOutcome outcome = run_search(landscape, options);
+    std::optional<ProofRun> proof;
+    if (options.prove && ProofRun::is_within_limits(landscape))
+      proof.emplace(landscape, session_, options);
+
+    SearchOutcome outcome;
+    if (landscape.empty()) {
+      // There is no point to report, but there may still be real solutions between the doubles.
+      result_.stopped_by = StopReason::empty_domain;
+
+      if (proof) proof->run_alone(deadline_);
+    } else {
+      outcome = run_search(landscape, options, proof ? &*proof : nullptr);
+    }
     if (outcome.best) {
       report(outcome.best->point, outcome.best->check);
-      if (options.center) center(landscape, outcome);
     } else if (!outcome.closest.empty()) {
       report(outcome.closest, last_check(landscape, outcome.closest));
     }
+    if (proof) proof->conclude(options.center ? std::nullopt : outcome.best_cost, result_);
+    if (outcome.best && options.center) center(landscape, outcome);
+    if (result_.verdict == Verdict::infeasible && options.explain) {
+      explain(model_, options_, deadline_, solve_model, result_);
+    }
   }
 
-  SearchOutcome run_search(const Landscape& landscape, const Options& options,
+  SearchOutcome run_search(const Landscape& landscape, const Options& options, Partner* partner,
                            std::span<const double> start = {}) {
     const SearchSize size = size_search(landscape, options, session_.suitable_islands());
     const auto populating = Clock::now();
@@ -61,8 +79,8 @@ class Run {
     result_.device = population->device();
     if (result_.setup_seconds == 0) result_.setup_seconds = deadline_.elapsed();
 
-    SearchOutcome outcome =
-        search(landscape, *population, size, options, session_.workers(), deadline_, start);
+    SearchOutcome outcome = search(landscape, *population, size, options, session_.workers(),
+                                   deadline_, partner, start);
     result_.stopped_by = outcome.stopped_by;
     result_.evaluations += outcome.evaluations;
     result_.restarts += outcome.restarts;
@@ -84,7 +102,7 @@ class Run {
     start.push_back(0);
 
     const Model model = centered(model_, scales);
-    const SearchOutcome outcome = run_search(Landscape(model, deadline_), options, start);
+    const SearchOutcome outcome = run_search(Landscape(model, deadline_), options, nullptr, start);
     if (!outcome.best) return;
     const std::span point = std::span(outcome.best->point).first(model_.variables.size());
     if (const Check check = last_check(landscape, point); check.solution) report(point, check);
@@ -94,7 +112,7 @@ class Run {
     return landscape.verifier.check(point, Effort::report, deadline_.last_chance());
   }
 
-  /// The verdict comes from the verifier, and from nowhere else.
+  /// `feasible` comes from the verifier, and from nowhere else.
   void report(std::span<const double> point, const Check& check) {
     Evaluation evaluation = describe(model_, point, check);
     result_.constraints = std::move(evaluation.constraints);
@@ -112,6 +130,8 @@ class Run {
   Result result_;
 };
 
+Result solve_model(const Model& model, const Options& options) { return Run(model, options).run(); }
+
 }  // namespace
 
 Result solve(const Problem& problem, const Options& options) {
@@ -120,7 +140,7 @@ Result solve(const Problem& problem, const Options& options) {
   if (options.target && !problem.model().objective) {
     throw InputError(R"(error: a target needs an objective: add "minimize" or "maximize")");
   }
-  return Run(problem.model(), options).run();
+  return solve_model(problem.model(), options);
 }
 
 }  // namespace gavel

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "gavel/gavel.hpp"
 #include "support/text.hpp"
@@ -64,6 +65,7 @@ std::string constraint_table(const std::vector<ConstraintReport>& constraints) {
 std::string_view ending(StopReason reason) {
   switch (reason) {
     case StopReason::solution: return "Stopped at the first solution";
+    case StopReason::proof: return "Proved";
     case StopReason::target: return "Reached the target";
     case StopReason::restarts: return "Stopped when restarts found nothing better";
     case StopReason::time_limit: return "Stopped by the time limit";
@@ -74,18 +76,62 @@ std::string_view ending(StopReason reason) {
   return {};
 }
 
+std::string_view meaning(Verdict verdict) {
+  switch (verdict) {
+    case Verdict::feasible:
+      return "this point meets every bound and constraint, checked rigorously";
+    case Verdict::optimal:
+      return "this point is a solution, and none beats it by more than the gap";
+    case Verdict::infeasible: return "no real point within the bounds is a solution";
+    case Verdict::unknown: return "no solution was found, which does not show that there is none";
+  }
+  return {};
+}
+
+std::string conflict_table(const Result& result) {
+  if (result.conflict.empty() && !result.conflict_needs_objective)
+    return "\nSome integer variable's bounds hold no integer.\n";
+  std::vector<Cells> rows{
+      {result.conflict_is_minimal ? "minimal conflict" : "conflict", "as written"}};
+  for (const std::size_t k : result.conflict) {
+    rows.push_back({printable(result.constraints[k].name), result.constraints[k].excerpt});
+  }
+  if (result.conflict_needs_objective) rows.push_back({"(objective)", "it has to be defined"});
+  return table(rows);
+}
+
+std::string region_table(const std::vector<VariableRange>& region) {
+  if (region.empty()) return "";
+  std::vector<Cells> rows{{"still open", "from", "to"}};
+  for (const auto& [name, lower, upper] : region) {
+    rows.push_back({printable(name, 80), fmt::format("{}", lower), fmt::format("{}", upper)});
+  }
+  return table(rows);
+}
+
+std::string proof_lines(const Result& result) {
+  std::string text = result.bound ? fmt::format("bound: {}\n", *result.bound) : "";
+  if (result.boxes > 0 && result.stopped_by != StopReason::proof &&
+      result.stopped_by != StopReason::solution) {
+    text +=
+        fmt::format("excluded: {:.4f}% of the volume\n", std::floor(result.excluded * 1e6) / 1e4);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string to_text(const Result& result) {
-  const bool found = result.verdict == Verdict::feasible;
-  return fmt::format(
-      "{}: {}\n{}{}{}\n{}: {} evaluations in {} on {}, seed {}.\n", to_string(result.verdict),
-      found ? "this point meets every bound and constraint, checked rigorously"
-            : "no solution was found, which does not show that there is none",
-      objective_line(result.objective),
-      found ? point_table(result.point, "value") : point_table(result.closest, "closest"),
-      constraint_table(result.constraints), ending(result.stopped_by), result.evaluations,
-      duration(result.seconds), to_string(result.backend), result.seed);
+  const std::string tables =
+      result.verdict == Verdict::infeasible
+          ? conflict_table(result)
+          : point_table(result.point, "value") + point_table(result.closest, "closest") +
+                constraint_table(result.constraints) + region_table(result.open_region);
+  return fmt::format("{}: {}\n{}{}{}\n{}: {} evaluations and {} boxes in {} on {}, seed {}.\n",
+                     to_string(result.verdict), meaning(result.verdict),
+                     objective_line(result.objective), proof_lines(result), tables,
+                     ending(result.stopped_by), result.evaluations, result.boxes,
+                     duration(result.seconds), to_string(result.backend), result.seed);
 }
 
 std::string to_text(const Evaluation& evaluation) {

@@ -31,6 +31,9 @@ class Judge {
   void check_last_candidate(const Deadline& deadline);
 
   [[nodiscard]] const std::optional<Solution>& best() const { return best_; }
+  [[nodiscard]] std::optional<double> best_cost() const {
+    return best_ ? std::optional(cost_of(*best_)) : std::nullopt;
+  }
   [[nodiscard]] bool reached_target() const { return best_ && reaches_target(*best_); }
   [[nodiscard]] const std::vector<double>& closest() const { return closest_; }
   [[nodiscard]] double least_violation() const { return least_violation_; }

@@ -16,6 +16,13 @@ constexpr double same_place = 1e-3;
 constexpr double optimum_depth = 1e-12;
 constexpr double solution_depth = 1e-6;
 
+double worst_violation(const Candidate& candidate) {
+  double worst = 0;
+  for (const double margin : std::span(candidate.outputs).subspan(1))
+    worst = std::max(worst, -margin);
+  return worst;
+}
+
 }  // namespace
 
 void refine(const Landscape& landscape, PointEvaluator& evaluator, std::size_t turn,
@@ -27,7 +34,14 @@ void refine(const Landscape& landscape, PointEvaluator& evaluator, std::size_t t
               allowance, deadline);
   };
   if (!landscape.model.objective) {
-    run(false, solution_depth);
+    // A run that gains orders of magnitude has left its scales behind, so another follows.
+    double before = infinity;
+    for (double now = worst_violation(candidate); now < before / 1000;
+         now = worst_violation(candidate)) {
+      run(false, solution_depth);
+      if (candidate.seems_feasible()) break;
+      before = now;
+    }
     return;
   }
   // Two inequalities that together make an equality leave no depth to aim for.

@@ -35,8 +35,9 @@ std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 class Search {
  public:
   Search(const Landscape& landscape, Population& population, const SearchSize& size,
-         const Options& options, Workers& workers, const Deadline& deadline)
+         const Options& options, Workers& workers, const Deadline& deadline, Partner* partner)
       : landscape_(landscape),
+        partner_(partner),
         population_(population),
         size_(size),
         options_(options),
@@ -54,11 +55,12 @@ class Search {
   }
 
   SearchOutcome run(std::span<const double> start) {
-    if (!start.empty()) begin_from(start);
+    take_up({start.begin(), start.end()});
     while (!reason_to_stop()) run_epoch();
     judge_.check_last_candidate(final_deadline_.last_chance());
     const std::span spreads = penalties_.spreads();
     return {.best = judge_.best(),
+            .best_cost = judge_.best_cost(),
             .closest = judge_.closest(),
             .spreads = {spreads.begin(), spreads.end()},
             .stopped_by = reason_to_stop().value_or(StopReason::time_limit),
@@ -76,17 +78,29 @@ class Search {
     return spreads_of(population_.evaluate(sample_points(landscape_.genes, count, 0)));
   }
 
-  void begin_from(std::span<const double> start) {
-    if (unspent_ == 0) return;
+  /// Puts a point from outside at the head of the queue. Once refined, it joins the first island.
+  void take_up(std::vector<double> point) {
+    if (point.empty() || unspent_ == 0) return;
     --unspent_;
     ++evaluations_;
-    Candidate candidate{{start.begin(), start.end()}, std::vector<double>(landscape_.outputs())};
+    for (std::size_t k = 0; k < point.size(); ++k) {
+      const Gene& gene = landscape_.genes[k];
+      point[k] = std::clamp(gene.integer ? std::round(point[k]) : point[k], gene.lower, gene.upper);
+    }
+    Candidate candidate{std::move(point), std::vector<double>(landscape_.outputs())};
     evaluator_of(0).evaluate(candidate.point, candidate.outputs);
     consider(candidate);
-    queue_.add({.candidate = std::move(candidate), .fitness = -largest_double});
+    queue_.add({.candidate = std::move(candidate),
+                .fitness = -largest_double,
+                .life = archipelago_.life_of(0)});
   }
 
   [[nodiscard]] bool can_stop_by_itself() const { return judge_.best() && !options_.target; }
+
+  [[nodiscard]] bool is_fruitless() const {
+    return can_stop_by_itself() && archipelago_.restarts() - restarts_at_last_gain_ >=
+                                       options_.restarts * archipelago_.islands();
+  }
 
   [[nodiscard]] bool succeeded() const {
     return judge_.reached_target() || (judge_.best() && !landscape_.model.objective);
@@ -94,10 +108,10 @@ class Search {
 
   [[nodiscard]] std::optional<StopReason> reason_to_stop() const {
     if (succeeded()) return options_.target ? StopReason::target : StopReason::solution;
+    if (partner_ != nullptr && partner_->settles(judge_.best_cost())) return StopReason::proof;
     if (deadline_.interrupted()) return StopReason::interrupted;
     if (out_of_time_ || deadline_.passed()) return StopReason::time_limit;
-    const std::uint64_t fruitless = archipelago_.restarts() - restarts_at_last_gain_;
-    if (can_stop_by_itself() && fruitless >= options_.restarts * archipelago_.islands()) {
+    if (is_fruitless() && (partner_ == nullptr || !partner_->may_still_settle())) {
       return StopReason::restarts;
     }
     return unspent_ < size_.shape.size ? std::optional(StopReason::max_evals) : std::nullopt;
@@ -114,9 +128,14 @@ class Search {
     const EpochResult result = population_.finish(deadline_);
     evaluations_ += result.evaluations;
     out_of_time_ = result.evaluations < planned;
-    refinement_credit_ += static_cast<double>(planned) * work_per_individual();
+    const double work = static_cast<double>(planned) * work_per_individual();
+    refinement_credit_ += work;
     consider_elites(epoch, result.reports);
     archipelago_.review(epoch, result.reports);
+    if (partner_ != nullptr && !succeeded()) {
+      // Refinement doubles the epoch's work.
+      take_up(partner_->advance(2 * work, judge_.best_cost(), is_fruitless(), deadline_));
+    }
     ++epochs_;
     report_progress();
   }
@@ -204,15 +223,18 @@ class Search {
   void report_progress() const {
     if (!options_.on_progress) return;
     const std::optional<Solution>& best = judge_.best();
-    options_.on_progress({.seconds = deadline_.elapsed(),
-                          .evaluations = evaluations_,
-                          .restarts = archipelago_.restarts(),
-                          .has_point = best.has_value(),
-                          .objective = best ? best->check.objective.value() : std::nullopt,
-                          .violation = judge_.least_violation()});
+    Progress progress{.seconds = deadline_.elapsed(),
+                      .evaluations = evaluations_,
+                      .restarts = archipelago_.restarts(),
+                      .has_point = best.has_value(),
+                      .objective = best ? best->check.objective.value() : std::nullopt,
+                      .violation = judge_.least_violation()};
+    if (partner_ != nullptr) partner_->describe(progress);
+    options_.on_progress(progress);
   }
 
   const Landscape& landscape_;
+  Partner* partner_;
   Population& population_;
   const SearchSize& size_;
   const Options& options_;
@@ -261,8 +283,8 @@ SearchSize size_search(const Landscape& landscape, const Options& options, Islan
 
 SearchOutcome search(const Landscape& landscape, Population& population, const SearchSize& size,
                      const Options& options, Workers& workers, const Deadline& deadline,
-                     std::span<const double> start) {
-  return Search(landscape, population, size, options, workers, deadline).run(start);
+                     Partner* partner, std::span<const double> start) {
+  return Search(landscape, population, size, options, workers, deadline, partner).run(start);
 }
 
 }  // namespace gavel

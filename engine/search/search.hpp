@@ -10,6 +10,7 @@
 #include "gavel/result.hpp"
 #include "search/judge.hpp"
 #include "search/landscape.hpp"
+#include "search/partner.hpp"
 #include "search/population.hpp"
 #include "support/workers.hpp"
 
@@ -36,6 +37,7 @@ struct SearchSize {
 
 struct SearchOutcome {
   std::optional<Solution> best;
+  std::optional<double> best_cost;
   std::vector<double> closest;
   std::vector<double> spreads;  ///< Of the outputs.
   StopReason stopped_by = StopReason::time_limit;
@@ -49,6 +51,7 @@ struct SearchOutcome {
 /// of threads unless the deadline passes. A `start` point, if given, is considered first.
 [[nodiscard]] SearchOutcome search(const Landscape& landscape, Population& population,
                                    const SearchSize& size, const Options& options, Workers& workers,
-                                   const Deadline& deadline, std::span<const double> start = {});
+                                   const Deadline& deadline, Partner* partner = nullptr,
+                                   std::span<const double> start = {});
 
 }  // namespace gavel

@@ -89,13 +89,18 @@ Domain::Domain(const Model& model, const Deadline& deadline) {
 
     Extent extent{lower.above, upper.below,
                   lower.sharp && upper.sharp && (width.only_zero() || !width.zero)};
+    Interval hull{variable.lower == no_node ? -infinity : lower.below,
+                  variable.upper == no_node ? infinity : upper.above};
     if (variable.integer) {
+      hull = {std::ceil(hull.low), std::floor(hull.high)};
+
       extent.lower = std::ceil(extent.lower) + 0.0;
       extent.upper = std::floor(extent.upper) + 0.0;
     } else if (width.only_zero() && std::isfinite(lower.nearest)) {
       extent = {lower.nearest, lower.nearest};
     }
     extents.push_back(extent);
+    hulls.push_back(hull);
     fixed.push_back(width.only_zero() ? variable.lower : no_node);
   }
 }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "model/model.hpp"
+#include "numeric/interval.hpp"
 #include "support/deadline.hpp"
 
 namespace gavel {
@@ -24,6 +25,8 @@ struct Domain {
   Domain(const Model& model, const Deadline& deadline);
 
   std::vector<Extent> extents;
+  /// Each holds every real value that its variable may take. Its ends cross if there is none.
+  std::vector<Interval> hulls;
   /// The constant that a variable with equal bounds stands for, or `no_node`. Its extent is the
   /// double nearest to that constant.
   std::vector<NodeId> fixed;

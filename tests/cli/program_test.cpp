@@ -81,14 +81,25 @@ TEST_CASE("solve prints a table for people", "[program]") {
 }
 
 TEST_CASE("with no point the status is 4, and the result holds no NaN", "[program]") {
-  const Outcome outcome =
-      shell("$gavel solve - --json --max-evals 1000 < tests/data/edge/undefined-everywhere.json");
+  const Outcome outcome = shell(
+      "$gavel solve - --json --no-proof --max-evals 1000 < "
+      "tests/data/edge/undefined-everywhere.json");
   CHECK(outcome.status == 4);
   const Json result = outcome.json();
   CHECK(result["verdict"] == "unknown");
   CHECK(result["point"].is_null());
   CHECK(result["closest"].size() == 2);
   CHECK(result["constraints"][0]["margin"].is_null());
+}
+
+TEST_CASE("an infeasible problem exits 3, and names its conflict", "[program]") {
+  const Outcome outcome =
+      shell("$gavel solve tests/data/edge/contradictory-disc.json --json --explain");
+  CHECK(outcome.status == 3);
+  CHECK(outcome.json()["conflict"] ==
+        Json::parse(R"({"constraints": ["c1", "c2"], "needs_objective": false, "minimal": true})"));
+  CHECK(has(shell("$gavel solve tests/data/edge/contradictory-disc.json").out, "a^2 + b^2 <= 1"));
+  CHECK(shell("$gavel solve problems/two-link-arm.json").out.starts_with("optimal"));
 }
 
 TEST_CASE("eval takes a whole result, a point, and settings", "[program]") {
@@ -184,7 +195,7 @@ TEST_CASE("on a terminal there is a progress line, and Ctrl-C prints the best re
   // The key is pressed once the progress line shows a point, so nothing hangs on timing.
   const Outcome outcome = shell(
       R"({ until grep -qs best "$tmp/screen"; do sleep 0.05; done; printf '\003'; } |)"
-      R"( script -qef -c 'exec $gavel solve problems/can.json --target 0 --time-limit 500' "$tmp/screen")");
+      R"( script -qef -c 'exec $gavel solve problems/can.json --no-proof --target 0 --time-limit 500' "$tmp/screen")");
   CHECK(outcome.status == 0);
   CHECK(has(outcome.out, "evaluations"));
   CHECK(has(outcome.out, "feasible: "));

@@ -162,10 +162,6 @@ void check_search(const Backends& backends) {
   }
 }
 
-void on_card(void (*check)(const Backends&)) {
-  if (const auto card = card_or_skip()) check({device_backend(card)});
-}
-
 }  // namespace
 
 TEST_CASE("each operation matches MPFR", "[backends]") { check_operations(host_backends()); }

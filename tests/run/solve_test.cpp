@@ -2,20 +2,18 @@
 
 #include <cfenv>
 #include <cmath>
-#include <filesystem>
-#include <fstream>
-#include <nlohmann/json.hpp>
 #include <numbers>
 
 #include "support/catch.hpp"
+#include "support/files.hpp"
 #include "support/problems.hpp"
 
 namespace gavel::test {
 namespace {
 
-/// Limits on work, so that no test hangs on the speed of the machine.
+/// The search alone, with a limit on work, so that no test hangs on the speed of the machine.
 Options within(std::uint64_t evaluations) {
-  return {.time_limit = std::chrono::minutes(10), .max_evaluations = evaluations};
+  return {.time_limit = std::chrono::minutes(10), .max_evaluations = evaluations, .prove = false};
 }
 
 Result solved(const std::string& text, const Options& options = within(300'000)) {
@@ -27,16 +25,6 @@ Result solved(const std::string& text, const Options& options = within(300'000))
 }
 
 double objective_of(const Result& result) { return result.objective.value_or(std::nan("")); }
-
-std::vector<std::filesystem::path> files_in(const char* folder) {
-  std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(folder), {});
-  REQUIRE_FALSE(files.empty());
-  return files;
-}
-
-nlohmann::json meta_of(const std::filesystem::path& path) {
-  return nlohmann::json::parse(std::ifstream(path))["meta"];
-}
 
 }  // namespace
 
@@ -127,13 +115,14 @@ TEST_CASE("a run stops for the reason that it gives", "[solve]") {
   options.time_limit = std::chrono::milliseconds(20);
   CHECK(solve(Problem::parse(text), options).stopped_by == StopReason::time_limit);
   CHECK(solved(R"({"variables": {"x": [0, 9]}})").stopped_by == StopReason::solution);
-  CHECK(solve(Problem::parse(R"({"variables": {"n": {"bounds": [0.2, 0.8], "integer": true}}})"))
+  CHECK(solve(Problem::parse(R"({"variables": {"n": {"bounds": [0.2, 0.8], "integer": true}}})"),
+              within(9))
             .stopped_by == StopReason::empty_domain);
 }
 
 TEST_CASE("a stop request returns the best point so far", "[solve]") {
   std::stop_source source;
-  Options options{.target = -1, .stop = source.get_token()};
+  Options options{.target = -1, .prove = false, .stop = source.get_token()};
   options.on_progress = [&](const Progress& progress) {
     if (progress.has_point) source.request_stop();
   };

@@ -22,6 +22,9 @@ struct Progress {
   bool has_point = false;
   std::optional<double> objective;  ///< Of the best verified point.
   double violation = 0;             ///< The closest point's total scaled violation.
+  std::uint64_t boxes = 0;
+  double excluded = 0;            ///< The share of the volume that the proof has ruled out.
+  std::optional<double> bound{};  ///< No solution's objective is better than this.
 };
 
 struct Options {
@@ -31,11 +34,15 @@ struct Options {
   std::optional<std::uint64_t> max_evaluations{};
   /// Stop at the first verified point whose objective is at least this good.
   std::optional<double> target{};
-  /// An improvement counts if it exceeds `gap * max(1, abs(objective))`.
+  /// A point is optimal if none beats it by more than `gap * max(1, abs(objective))`.
   double gap = 1e-6;
   /// Zero uses every core.
   int threads = 0;
   Backend backend = Backend::automatic;
+  /// Whether to try for `optimal` and `infeasible`. Points are verified either way.
+  bool prove = true;
+  /// With `infeasible`, shrink the conflict until no constraint can be left out of it.
+  bool explain = false;
   /// Maximize the smallest scaled margin in place of the objective.
   bool center = false;
 

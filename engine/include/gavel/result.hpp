@@ -11,12 +11,15 @@
 namespace gavel {
 
 enum class Verdict : std::uint8_t {
-  feasible,  ///< The point meets every bound and constraint, checked rigorously.
-  unknown,   ///< No such point was found. One may exist.
+  feasible,    ///< The point meets every bound and constraint, checked rigorously.
+  optimal,     ///< Feasible, and no solution beats it by more than the gap.
+  infeasible,  ///< No real point within the bounds meets the constraints.
+  unknown,     ///< No solution was found. One may exist.
 };
 
 enum class StopReason : std::uint8_t {
   solution,      ///< There is no objective, and a point was verified.
+  proof,         ///< The verdict `optimal` or `infeasible` was proved.
   target,        ///< A verified point reached the target.
   restarts,      ///< Restarts stopped improving the best point.
   time_limit,    ///< The time ran out.
@@ -53,13 +56,31 @@ struct BackendTimes {
   double compute = 0;
 };
 
+struct VariableRange {
+  std::string name;
+  double lower = 0;
+  double upper = 0;
+};
+
 struct Result {
+  [[nodiscard]] bool has_point() const { return !point.values.empty(); }
+
   Verdict verdict = Verdict::unknown;
   StopReason stopped_by = StopReason::time_limit;
-  Point point;    ///< Empty unless the verdict is `feasible`.
-  Point closest;  ///< With `unknown`, the least-violating point, if any was evaluated.
+  Point point;    ///< Empty unless the verdict is `feasible` or `optimal`.
+  Point closest;  ///< Without a point, the least-violating point, if any was evaluated.
   std::optional<double> objective;            ///< At `point`; empty if no precision settles it.
   std::vector<ConstraintReport> constraints;  ///< At `point`, or else at `closest`.
+  std::optional<double> bound;                ///< No solution's objective is better than this.
+  /// The share of the volume that holds no solution, or none better by more than the gap.
+  double excluded = 0;
+  /// With `unknown`, a box that holds every solution. Empty if no proof was tried.
+  std::vector<VariableRange> open_region;
+  /// With `infeasible`, the positions in `constraints` of some that cannot all be met.
+  std::vector<std::size_t> conflict;
+  bool conflict_needs_objective = false;  ///< They may be met where the objective is undefined.
+  bool conflict_is_minimal = false;       ///< Shown only under `Options::explain`.
+  std::uint64_t boxes = 0;
   std::uint64_t evaluations = 0;
   std::uint64_t restarts = 0;
   double seconds = 0;

@@ -1,0 +1,235 @@
+#include "proof/prover.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace gavel {
+namespace {
+
+// With the slack of growing vectors, these keep a proof under a gigabyte.
+constexpr std::size_t most_pool_bytes = std::size_t{192} << 20;
+constexpr std::size_t most_stack_bytes = std::size_t{192} << 20;  // Over all tasks.
+
+constexpr std::size_t fewest_batches_in_a_task = 4;
+constexpr std::size_t most_batches_in_a_task = 256;
+constexpr std::size_t dives_for_each_shallow_box = 16;
+
+void widen(std::vector<Interval>& hull, Box box) {
+  const std::size_t variables = box.size() / 2 - 1;
+  hull.resize(variables, {infinity, -infinity});
+  for (std::size_t k = 0; k < variables; ++k) {
+    hull[k] = {std::min(hull[k].low, box[k]), std::max(hull[k].high, box[variables + k])};
+  }
+}
+
+std::vector<double> middle_of(Box box) {
+  std::vector<double> point(box.size() / 2 - 1);
+  for (std::size_t k = 0; k < point.size(); ++k)
+    point[k] = split_point(box[k], box[point.size() + k]);
+  return point;
+}
+
+}  // namespace
+
+void Prover::SetAside::add(Box box, double bound, double share) {
+  ++count;
+  least_bound = std::min(least_bound, bound);
+  volume += share;
+  widen(hull, box);
+  latest.assign(box.begin(), box.end());
+}
+
+void Prover::SetAside::add(const SetAside& other) {
+  if (other.count == 0) return;
+  count += other.count;
+  least_bound = std::min(least_bound, other.least_bound);
+  volume += other.volume;
+  hull.resize(other.hull.size(), {infinity, -infinity});
+  for (std::size_t k = 0; k < hull.size(); ++k) {
+    hull[k] = {std::min(hull[k].low, other.hull[k].low),
+               std::max(hull[k].high, other.hull[k].high)};
+  }
+  latest = other.latest;
+}
+
+Prover::Prover(const Relaxation& relaxation, Bounder& bounder, Workers& workers, Refutes refutes)
+    : program_(relaxation.program()),
+      first_box_(relaxation.first_box),
+      bounder_(&bounder),
+      workers_(&workers),
+      refutes_(std::move(refutes)),
+      pool_(program_.box_fields()),
+      tasks_(bounder.most_tasks(), {BoxStack(program_.box_fields())}) {
+  for (std::size_t k = 0; k < program_.variables; ++k) {
+    if (first_box_[k] > first_box_[program_.variables + k]) return;
+  }
+  pool_.push(first_box_, -infinity, 1);
+}
+
+std::uint64_t Prover::slice() const {
+  const std::uint64_t batch = bounder_->batch_size();
+  return std::clamp(boxes_ / 4, fewest_batches_in_a_task * batch,
+                    tasks_.size() * most_batches_in_a_task * batch);
+}
+
+void Prover::advance(double cutoff, const Deadline& deadline) {
+  cutoff_ = cutoff;
+  const std::uint64_t budget = slice();
+  const std::size_t count =
+      std::clamp<std::uint64_t>(budget / (16 * bounder_->batch_size()), 1, tasks_.size());
+  // Diving excludes boxes fastest, but only work on the lowest bounds moves the bound.
+  const std::uint64_t end_of_breadth = boxes_ + budget / dives_for_each_shallow_box;
+  while (is_best_first() && boxes_ < end_of_breadth && has_open_boxes() && !deadline.passed()) {
+    run_tasks(count, 1, deadline);
+  }
+  run_tasks(count, budget / count, deadline);
+}
+
+bool Prover::is_best_first() const {
+  return program_.has_objective && pool_.bytes() < most_pool_bytes;
+}
+
+void Prover::run_tasks(std::size_t count, std::uint64_t budget, const Deadline& deadline) {
+  deal(count);
+  workers_->for_each(
+      count, [&](std::size_t k, std::size_t worker) { work(tasks_[k], budget, worker, deadline); });
+  gather();
+}
+
+void Prover::deal(std::size_t tasks) {
+  const std::size_t wanted = bounder_->batch_size();
+  for (std::size_t round = 0; round < wanted; ++round) {
+    for (Task& task : std::span(tasks_).first(tasks)) {
+      while (pool_.size() > 0 && pool_.least_bound() > cutoff_) pool_.pop();
+      if (pool_.size() == 0) return;
+      if (task.stack.size() >= wanted) continue;
+      task.stack.push(pool_[0]);
+      pool_.pop();
+    }
+  }
+}
+
+/// With an objective, tasks hand everything back, so that the lowest bounds are worked on and the
+/// bound moves. Otherwise, or once the pool is full, they go on depth first, and only share.
+void Prover::gather() {
+  const bool best_first = is_best_first();
+  const bool pool_is_low =
+      pool_.size() < tasks_.size() * 2 * bounder_->batch_size() && pool_.bytes() < most_pool_bytes;
+  for (Task& task : tasks_) {
+    boxes_ += std::exchange(task.boxes, 0);
+    aside_.add(std::exchange(task.aside, {}));
+    if (best_first || pool_is_low)
+      move_to_pool(task.stack, task.stack.size() / (best_first ? 1 : 2));
+  }
+}
+
+void Prover::move_to_pool(BoxStack& stack, std::size_t count) {
+  for (std::size_t k = 0; k < count; ++k) {
+    pool_.push(stack[k], program_.has_objective ? stack[k][program_.bound_field()] : -infinity,
+               share_of(stack[k]));
+  }
+  stack.drop_bottom(count);
+}
+
+void Prover::work(Task& task, std::uint64_t budget, std::size_t worker,
+                  const Deadline& deadline) const {
+  const std::size_t fields = program_.box_fields();
+  const std::size_t granule = bounder_->granule();
+  std::vector<double> box(fields);
+  for (Pace pace(deadline, 0); task.boxes < budget && !task.stack.empty() && pace.allows_step();) {
+    const std::size_t count = std::min(task.stack.size(), bounder_->batch_size());
+    const std::size_t columns = (count + granule - 1) / granule * granule;
+    task.batch.resize(fields * columns);
+    for (std::size_t column = 0; column < columns;
+         ++column) {  // Spare columns repeat the last box.
+      const Box from = task.stack[task.stack.size() - count + std::min(column, count - 1)];
+      for (std::size_t field = 0; field < fields; ++field)
+        task.batch[field * columns + column] = from[field];
+    }
+    bounder_->prune(task.batch, columns, cutoff_, worker);
+    task.stack.pop(count);
+    task.boxes += count;
+    for (std::size_t column = 0; column < count; ++column) {
+      if (task.batch[program_.verdict_field() * columns + column] == box_excluded) continue;
+      for (std::size_t field = 0; field < fields; ++field)
+        box[field] = task.batch[field * columns + column];
+      file(box, task, deadline);
+    }
+  }
+}
+
+void Prover::file(Box box, Task& task, const Deadline& deadline) const {
+  const double verdict = box[program_.verdict_field()];
+  if (verdict >= 0 && task.stack.bytes() < most_stack_bytes / tasks_.size()) {
+    push_halves(box, static_cast<std::size_t>(verdict), program_, task.stack);
+    return;
+  }
+  // Intervals cannot settle a tie, but on a single point exact arithmetic can.
+  bool is_point = true;
+  for (std::size_t k = 0; k < program_.variables; ++k) {
+    is_point = is_point && (box[k] == box[program_.variables + k] || !program_.axes[k].matters);
+  }
+  if (is_point && !deadline.passed() && refutes_(middle_of(box), cutoff_)) {
+    task.has_refuted_points = true;
+    return;
+  }
+  task.aside.add(box, box[program_.bound_field()], share_of(box));
+}
+
+double Prover::share_of(Box box) const { return volume_share(box, first_box_, program_); }
+
+bool Prover::has_open_boxes() const {
+  return pool_.size() > 0 ||
+         std::ranges::any_of(tasks_, [](const Task& task) { return !task.stack.empty(); });
+}
+
+bool Prover::has_refuted_points() const {
+  return std::ranges::any_of(tasks_, &Task::has_refuted_points);
+}
+
+double Prover::bound() const {
+  double least = std::min({cutoff_, aside_.least_bound, pool_.least_bound()});
+  for (const Task& task : tasks_) {
+    for (std::size_t k = 0; k < task.stack.size(); ++k)
+      least = std::min(least, task.stack[k][program_.bound_field()]);
+  }
+  return least;
+}
+
+double Prover::excluded_share() const {
+  double open = pool_.volume() + aside_.volume;
+  for (const Task& task : tasks_) {
+    for (std::size_t k = 0; k < task.stack.size(); ++k) open += share_of(task.stack[k]);
+  }
+  // Only a finished proof may show the whole.
+  const double most = has_open_boxes() || has_set_aside() ? std::nextafter(1.0, 0.0) : 1;
+  return std::clamp(1 - open, 0.0, most);
+}
+
+std::vector<Interval> Prover::open_region() const {
+  std::vector<Interval> hull = aside_.hull;
+  for (std::size_t k = 0; k < pool_.size(); ++k) widen(hull, pool_[k]);
+  for (const Task& task : tasks_) {
+    for (std::size_t k = 0; k < task.stack.size(); ++k) widen(hull, task.stack[k]);
+  }
+  return hull;
+}
+
+std::vector<double> Prover::suspect_point() {
+  const std::vector<double> aside = std::exchange(aside_.latest, {});
+  const BoxStack& stack = tasks_[suspects_++ % tasks_.size()].stack;
+  Box box = aside;
+  if (box.empty() && !stack.empty()) box = stack[stack.size() - 1];
+  if (box.empty() && pool_.size() > 0) box = pool_[0];
+  return box.empty() ? std::vector<double>() : middle_of(box);
+}
+
+double work_per_box(const BoundProgram& program, const Relaxation& relaxation) {
+  const auto simplex_rows = static_cast<double>(program.scratch_rows() - program.simplex_row());
+  return 30 + 2 * static_cast<double>(program.step_count) +
+         0.3 * static_cast<double>(relaxation.links.size()) +
+         0.2 * simplex_rows * static_cast<double>(program.variables);
+}
+
+}  // namespace gavel

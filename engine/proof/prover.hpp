@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "numeric/interval.hpp"
+#include "proof/bounder.hpp"
+#include "proof/boxes.hpp"
+#include "proof/relaxation.hpp"
+#include "support/deadline.hpp"
+#include "support/workers.hpp"
+
+namespace gavel {
+
+/// Branch and prune over a relaxation.
+///
+/// At all times, every solution that costs at most the latest cutoff lies in an open box or in one
+/// that was set aside. Work is dealt out in counted slices, so the tree does not depend on the
+/// number of threads.
+class Prover {
+ public:
+  /// Says whether a point is known, exactly, to be no solution costing at most the cutoff.
+  using Refutes = std::function<bool(std::span<const double> point, double cutoff)>;
+
+  Prover(const Relaxation& relaxation, Bounder& bounder, Workers& workers, Refutes refutes);
+
+  /// How many boxes the next `advance` will take on. It grows with the proof.
+  [[nodiscard]] std::uint64_t slice() const;
+  /// `cutoff` must never rise.
+  void advance(double cutoff, const Deadline& deadline);
+
+  [[nodiscard]] std::uint64_t boxes() const { return boxes_; }
+  [[nodiscard]] bool has_open_boxes() const;
+  /// Whether any box was too small to split, or found no room in memory.
+  [[nodiscard]] bool has_set_aside() const { return aside_.count > 0; }
+  [[nodiscard]] double set_aside_bound() const { return aside_.least_bound; }
+  /// Whether `refutes` has been needed, which may have used any constraint.
+  [[nodiscard]] bool has_refuted_points() const;
+  /// No solution costs less than this.
+  [[nodiscard]] double bound() const;
+  [[nodiscard]] double excluded_share() const;
+  /// The smallest box around all that is not excluded; empty if nothing is left.
+  [[nodiscard]] std::vector<Interval> open_region() const;
+  /// The middle of a box that the proof is finding hard to exclude. Each call takes another.
+  [[nodiscard]] std::vector<double> suspect_point();
+
+ private:
+  struct SetAside {
+    void add(Box box, double bound, double share);
+    void add(const SetAside& other);
+
+    std::uint64_t count = 0;
+    double least_bound = infinity;
+    double volume = 0;
+    std::vector<Interval> hull;
+    std::vector<double> latest;
+  };
+
+  struct Task {
+    BoxStack stack;
+    std::vector<double> batch{};
+    SetAside aside{};
+    std::uint64_t boxes = 0;
+    bool has_refuted_points = false;
+  };
+
+  [[nodiscard]] bool is_best_first() const;
+  void run_tasks(std::size_t count, std::uint64_t budget, const Deadline& deadline);
+  void deal(std::size_t tasks);
+  void gather();
+  void work(Task& task, std::uint64_t budget, std::size_t worker, const Deadline& deadline) const;
+  void file(Box box, Task& task, const Deadline& deadline) const;
+  void move_to_pool(BoxStack& stack, std::size_t count);
+  [[nodiscard]] double share_of(Box box) const;
+
+  BoundProgram program_;
+  Box first_box_;
+  Bounder* bounder_;
+  Workers* workers_;
+  Refutes refutes_;
+  BoxPool pool_;
+  std::vector<Task> tasks_;
+  SetAside aside_;
+  double cutoff_ = infinity;
+  std::uint64_t boxes_ = 0;
+  std::size_t suspects_ = 0;
+};
+
+/// Roughly the nanoseconds that one box takes on one core.
+[[nodiscard]] double work_per_box(const BoundProgram& program, const Relaxation& relaxation);
+
+}  // namespace gavel

@@ -1,0 +1,257 @@
+#pragma once
+
+// What happens to one box: it is excluded, or it is shrunk and a variable is chosen to split.
+// No solution that costs at most the cutoff is ever lost.
+
+#include "proof/simplex.hpp"
+
+namespace gavel::ranges {
+
+template <class Real>
+class Pruner {
+ public:
+  GAVEL_INLINE Pruner(const BoundProgram& program, const Rows<Real>& rows, const Rows<Real>& box,
+                      double cutoff)
+      : program_(program),
+        rows_(rows),
+        box_(box),
+        cutoff_(cutoff),
+        bound_(box[program.bound_field()]) {}
+
+  /// The outputs must have been enclosed.
+  GAVEL_INLINE void run() {
+    exclude_by_ranges();
+    if (any(open())) {
+      for (std::size_t k = 0; k < program_.variables; ++k) {
+        rows_.set(program_.from_row(k), -1.0);
+        rows_.set(program_.to_row(k), 1.0);
+      }
+      for (std::size_t k = 0; k < program_.output_count; ++k) {
+        shrink_by_output(k);
+        rows_.set(program_.multiplier_row(k), k == 0 ? 1.0 : 0.0);
+      }
+      if (program_.uses_simplex && any(open())) {
+        Simplex<Real>(program_, rows_).solve(open());
+        shrink_by_combination();
+      }
+      write_box();
+      box_.set(program_.verdict_field(), variable_to_split());
+    }
+    box_.set(program_.bound_field(), bound_);
+    box_.set(program_.verdict_field(),
+             select(open(), box_[program_.verdict_field()], Real(box_excluded)));
+  }
+
+ private:
+  [[nodiscard]] GAVEL_INLINE auto open() const { return excluded_ == 0.0; }
+  [[nodiscard]] GAVEL_INLINE const Link* begin(BoundOutput output) const {
+    return program_.links + output.first_link;
+  }
+  [[nodiscard]] GAVEL_INLINE const Link* end(BoundOutput output) const {
+    return begin(output) + output.links;
+  }
+
+  template <class Mask>
+  GAVEL_INLINE void exclude(Mask where) {
+    excluded_ = select(where, Real(1.0), excluded_);
+  }
+
+  template <class Mask>
+  GAVEL_INLINE void mark_used(std::size_t output, Mask where) const {
+    const std::size_t row = program_.used_row(output);
+    rows_.set(row, select(where && open(), Real(1.0), rows_[row]));
+  }
+
+  GAVEL_INLINE void exclude_by_ranges() {
+    bound_ = greater(rows_[program_.outputs[0].value + row_low], bound_);
+    for (std::size_t k = 0; k < program_.output_count; ++k) {
+      const std::size_t value = program_.outputs[k].value;
+      const auto fails = rows_[value + row_absent] > 0.0 ||
+                         (k == 0 ? bound_ > cutoff_ : rows_[value + row_high] < 0.0);
+      mark_used(k, fails);
+      exclude(fails);
+    }
+  }
+
+  [[nodiscard]] GAVEL_INLINE Real most_of(Real coefficient, std::size_t variable) const {
+    return coefficient * select(coefficient > 0.0, rows_[program_.to_row(variable)],
+                                rows_[program_.from_row(variable)]);
+  }
+
+  /// A linear function that must not be negative is at most `most`, with each variable at its
+  /// best end. So this one cannot stray far from that end. Returns 1 where it gained anything.
+  [[nodiscard]] GAVEL_INLINE Real shrink_variable(std::size_t variable, Real coefficient,
+                                                  Real most) const {
+    const Real from = rows_[program_.from_row(variable)];
+    const Real to = rows_[program_.to_row(variable)];
+    const Real reach = most / fabs(coefficient) + line_rounding;
+    const auto gains = most >= 0.0 && reach < to - from;
+    rows_.set(program_.from_row(variable), select(gains && coefficient > 0.0, to - reach, from));
+    rows_.set(program_.to_row(variable), select(gains && coefficient < 0.0, from + reach, to));
+    return math::truth<Real>(gains);
+  }
+
+  GAVEL_INLINE void shrink_by_output(std::size_t k) {
+    const BoundOutput output = program_.outputs[k];
+    const double sign = k == 0 ? -1 : 1;
+    if (k == 0 ? cutoff_ == infinity : !any(open() && rows_[output.value + row_low] < 0.0)) return;
+    const Real center = rows_[output.value + row_center];
+    Real most = center * sign + rows_[output.value + row_error];
+    for (const Link* link = begin(output); link != end(output); ++link)
+      most = most + most_of(rows_[link->result] * sign, link->variable);
+    most = most + ((fabs(center) + rows_[output.value + row_radius]) * sum_rounding + tiny);
+    if (k == 0) most = up(most + cutoff_);
+    Real gained = 0.0;
+    for (const Link* link = begin(output); link != end(output); ++link) {
+      gained = gained + shrink_variable(link->variable, rows_[link->result] * sign, most);
+    }
+    mark_used(k, gained > 0.0 || most < 0.0);
+    exclude(most < 0.0);
+  }
+
+  /// Adds the margins, times their multipliers, to the negated cost.
+  GAVEL_INLINE void shrink_by_combination() {
+    for (std::size_t k = 0; k < program_.variables; ++k) rows_.set(program_.spare_row(k), 0.0);
+    Real most = 0.0;
+    Real scale = 0.0;
+    for (std::size_t k = 0; k < program_.output_count; ++k) {
+      const BoundOutput output = program_.outputs[k];
+      const Real weight = rows_[program_.multiplier_row(k)];
+      if (!any(weight > 0.0)) continue;
+      const Real signed_weight = k == 0 ? -weight : weight;
+      const Real center = rows_[output.value + row_center];
+      most = most + select(weight > 0.0,
+                           signed_weight * center + weight * rows_[output.value + row_error],
+                           Real(0.0));
+      scale = scale + select(weight > 0.0,
+                             weight * (fabs(center) + rows_[output.value + row_radius]), Real(0.0));
+      for (const Link* link = begin(output); link != end(output); ++link) {
+        const std::size_t row = program_.spare_row(link->variable);
+        rows_.set(row, rows_[row] + signed_weight * rows_[link->result]);
+      }
+    }
+    for (std::size_t k = 0; k < program_.variables; ++k)
+      most = most + most_of(rows_[program_.spare_row(k)], k);
+    most = select(scale < huge, most + (scale * sum_rounding + tiny), Real(infinity));
+
+    const auto with_cost = rows_[program_.multiplier_row(0)] > 0.0;
+    bound_ = select(with_cost && open(), greater(-most, bound_), bound_);
+    most = select(with_cost, up(most + cutoff_), most);
+    Real gained = 0.0;
+    for (std::size_t k = 0; k < program_.variables; ++k)
+      gained = gained + shrink_variable(k, rows_[program_.spare_row(k)], most);
+    for (std::size_t k = 1; k < program_.output_count; ++k) {
+      mark_used(k, rows_[program_.multiplier_row(k)] > 0.0 && (gained > 0.0 || most < 0.0));
+    }
+    exclude(most < 0.0);
+  }
+
+  GAVEL_INLINE void write_box() {
+    using math::ceil;
+    for (std::size_t k = 0; k < program_.variables; ++k) {
+      const std::size_t value = program_.outputs[program_.output_count + k].value;
+      const Real center = rows_[value + row_center];
+      const Real radius = rows_[value + row_radius];
+      const Real slack = (fabs(center) + radius) * line_rounding + tiny;
+      const Range<Real> kept{center + radius * rows_[program_.from_row(k)] - slack,
+                             center + radius * rows_[program_.to_row(k)] + slack};
+      Range<Real> range = range_at(rows_, value);
+      range = choose(radius < huge, clipped(range, kept), range);
+      if (program_.axes[k].integer) range = {ceil(range.low), floor(range.high)};
+      exclude(range.low > range.high);
+      box_.set(k, range.low);
+      box_.set(program_.variables + k, range.high);
+    }
+  }
+
+  /// How much it would help to be rid of an output's error.
+  [[nodiscard]] GAVEL_INLINE Real urgency_of(std::size_t k, Real combined_error) const {
+    const std::size_t value = program_.outputs[k].value;
+    const Real error = rows_[value + row_error];
+    const Real share = rows_[program_.multiplier_row(k)] * error / combined_error;
+    const Real in_combination = select(share <= 1.0, share, Real(k == 0 ? 1.0 : 0.0));
+    if (k == 0) return program_.has_objective ? in_combination : Real(0.0);
+    // Rises to 1 as the margin's upper bound comes to be all error.
+    Real nearness = error / (error + rows_[value + row_high]);
+    nearness = select(nearness <= 1.0, nearness, Real(1.0));
+    nearness = select(rows_[value + row_low] < 0.0, nearness * nearness, Real(0.0));
+    nearness = nearness * nearness;
+    return program_.has_objective ? in_combination + nearness * 0.1 : nearness * nearness;
+  }
+
+  /// A variable's width as a share of its first width, or of its size. It is zero if it is not
+  /// worth splitting, or cannot be.
+  [[nodiscard]] GAVEL_INLINE Real relative_width(std::size_t k) const {
+    const Range<Real> range{box_[k], box_[program_.variables + k]};
+    const Real width = range.high - range.low;
+    const Real size = magnitude(range).low;
+    const auto splits = width > 1e-60 && width > size * 0x1p-50 && size < huge;
+    const BoxAxis axis = program_.axes[k];
+    const Real relative = axis.inverse_width > 0
+                              ? width * axis.inverse_width
+                              : lesser(width / greater(size, Real(1.0)), Real(4.0));
+    return axis.matters ? select(splits, relative + tiny, Real(0.0)) : Real(0.0);
+  }
+
+  /// The variable with the most blame for the errors that matter, weighted by its width.
+  [[nodiscard]] GAVEL_INLINE Real variable_to_split() const {
+    Real combined_error = 0.0;
+    for (std::size_t k = 0; k < program_.output_count; ++k) {
+      combined_error = combined_error + corner(rows_[program_.multiplier_row(k)],
+                                               rows_[program_.outputs[k].value + row_error]);
+    }
+    for (std::size_t k = 0; k < program_.variables; ++k) rows_.set(program_.spare_row(k), 0.0);
+    Real total = 0.0;
+    for (std::size_t k = 0; k < program_.output_count; ++k) {
+      const BoundOutput output = program_.outputs[k];
+      Real blame = 0.0;
+      for (const Link* link = begin(output); link != end(output); ++link)
+        blame = blame + rows_[link->result + 1];
+      const auto usable = blame > 1e-200 && blame < 1e200;
+      const Real urgency = select(usable, urgency_of(k, combined_error), Real(0.0));
+      total = total + urgency;
+      const Real weight = urgency / blame;
+      for (const Link* link = begin(output); link != end(output); ++link) {
+        const std::size_t row = program_.spare_row(link->variable);
+        rows_.set(row, rows_[row] + select(usable, weight * rows_[link->result + 1], Real(0.0)));
+      }
+    }
+
+    // Blame alone would chase the boundary of a constraint that can be met. With no cutoff to
+    // steer by, only the widest variables may be split.
+    const double least_share = cutoff_ == infinity ? 0.3 : 0;
+    Real widest = 0.0;
+    for (std::size_t k = 0; k < program_.variables; ++k)
+      widest = greater(relative_width(k), widest);
+    Real chosen = box_too_small;
+    Real best = -1.0;
+    for (std::size_t k = 0; k < program_.variables; ++k) {
+      const Real width = relative_width(k);
+      const Real share = width / widest;
+      const Real blame = rows_[program_.spare_row(k)] / (total + tiny);
+      const Real score = (select(share < least_share, Real(0.0), blame) + 1e-3) * share;
+      const auto better = width > 0.0 && (score > best || best < 0.0);
+      best = select(better, score, best);
+      chosen = select(better, Real(static_cast<double>(k)), chosen);
+    }
+    return chosen;
+  }
+
+  const BoundProgram& program_;
+  Rows<Real> rows_;
+  Rows<Real> box_;
+  double cutoff_;
+  Real bound_;
+  Real excluded_ = 0.0;
+};
+
+/// Works on `Depth` neighbouring packs of boxes.
+template <class Real, std::size_t Depth>
+GAVEL_INLINE void prune_boxes(const BoundProgram& program, const Rows<Real>& rows,
+                              const Rows<Real>& box, double cutoff) {
+  enclose_outputs<Real, Depth>(program, rows, box);
+  for (std::size_t k = 0; k < Depth; ++k)
+    Pruner<Real>(program, rows.pack(k), box.pack(k), cutoff).run();
+}
+
+}  // namespace gavel::ranges

@@ -1,0 +1,166 @@
+#include "run/proof_run.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gavel {
+namespace {
+
+/// The search works this long for each operation first, so that an easy problem never pays for a
+/// proof.
+constexpr double head_start_per_operation = 100;
+constexpr double least_head_start = 1e5;
+/// The proof gets as much work as the search at first, and more as the search goes on without a
+/// point.
+constexpr double work_that_doubles_the_share = 1e9;
+constexpr double greatest_share = 16;
+/// Boxes without a better bound. Far out, intervals often give the same bound for ever.
+constexpr std::uint64_t patience_when_unbounded = 2'000'000;
+
+}  // namespace
+
+ProofRun::ProofRun(const Landscape& landscape, Session& session, const Options& options)
+    : landscape_(&landscape),
+      session_(&session),
+      gap_(options.gap),
+      target_cost_(options.target),
+      credit_(-least_head_start -
+              head_start_per_operation * static_cast<double>(landscape.verifier.size())) {
+  if (target_cost_ && landscape.model.maximize) target_cost_ = -*target_cost_;
+}
+
+bool ProofRun::is_within_limits(const Landscape& landscape) {
+  return landscape.variables() <= most_proof_variables &&
+         landscape.program.operations() <= most_proof_nodes;
+}
+
+void ProofRun::prepare(const Deadline& deadline) {
+  if (prover_) return;
+  const Relaxation& relaxation =
+      relaxation_.emplace(landscape_->model, landscape_->domain, deadline);
+  bounder_ = session_->bounder_for(relaxation);
+  const auto refutes = [landscape = landscape_, deadline](std::span<const double> point,
+                                                          double cutoff) {
+    const Check check = landscape->verifier.check(point, Effort::report, deadline);
+    const Interval objective = check.objective.ends;
+    const double least_cost = landscape->model.maximize ? -objective.high : objective.low;
+    return check.objective.state == Definedness::undefined ||
+           (check.objective.state == Definedness::defined && least_cost > cutoff) ||
+           std::ranges::any_of(check.constraints,
+                               [](const auto& c) { return c.satisfied == false; });
+  };
+  prover_.emplace(relaxation, *bounder_, session_->workers(), refutes);
+}
+
+/// Half a unit in the last place of the cost is unknown, and the sum here is rounded too.
+double ProofRun::least_bound_within_gap(double best_cost) const {
+  const double allowance = 0.999 * (gap_ / (1 + gap_)) * std::max(1.0, std::abs(best_cost));
+  return std::nextafter(std::nextafter(best_cost - allowance, infinity), infinity);
+}
+
+std::vector<double> ProofRun::advance(double work, std::optional<double> best_cost,
+                                      bool search_is_done, const Deadline& deadline) {
+  search_work_ += work;
+  const double share =
+      best_cost ? 1 : std::min(1 + search_work_ / work_that_doubles_the_share, greatest_share);
+  credit_ += work * (search_is_done ? greatest_share : share);
+  if (credit_ < 0) return {};
+  try {
+    prepare(deadline);
+  } catch (const OutOfTime&) {
+    return {};
+  }
+  if (best_cost && std::isfinite(*best_cost)) {
+    cutoff_ = std::min(
+        cutoff_, std::max(least_bound_within_gap(*best_cost), target_cost_.value_or(-infinity)));
+  }
+  const double box_work = work_per_box(relaxation_->program(), *relaxation_);
+  while (credit_ >= 0 && prover_->has_open_boxes() && !deadline.passed()) {
+    const std::uint64_t before = prover_->boxes();
+    prover_->advance(cutoff_, deadline);
+    credit_ -= box_work * static_cast<double>(prover_->boxes() - before + bounder_->granule());
+  }
+  if (const double bound = prover_->bound(); landscape_->model.objective && bound != bound_) {
+    bound_ = bound;
+    boxes_when_bound_moved_ = prover_->boxes();
+  }
+  return prover_->suspect_point();
+}
+
+void ProofRun::run_alone(const Deadline& deadline) {
+  prepare(deadline);
+  while (prover_->has_open_boxes() && !prover_->has_set_aside() && !deadline.passed())
+    prover_->advance(infinity, deadline);
+}
+
+bool ProofRun::excludes_everything() const {
+  return prover_ && cutoff_ == infinity && !prover_->has_open_boxes() && !prover_->has_set_aside();
+}
+
+bool ProofRun::closes_gap(double best_cost) const {
+  return landscape_->model.objective && std::isfinite(best_cost) &&
+         bound_ >= least_bound_within_gap(best_cost);
+}
+
+bool ProofRun::settles(std::optional<double> best_cost) const {
+  if (!best_cost) return excludes_everything();
+  // With no boxes left, whatever was dropped costs more than the cutoff, and so than the target.
+  if (!closes_gap(*best_cost)) return false;
+  return !target_cost_ || bound_ > *target_cost_ ||
+         (!prover_->has_open_boxes() && !prover_->has_set_aside());
+}
+
+/// A box that was set aside holds the bound down for good, and so may an infinite range.
+bool ProofRun::may_still_settle() const {
+  if (!prover_) return true;
+  const bool unbounded = std::ranges::any_of(
+      landscape_->domain.hulls, [](Interval hull) { return hull.width() == infinity; });
+  const bool stuck =
+      unbounded && prover_->boxes() - boxes_when_bound_moved_ > patience_when_unbounded;
+  return prover_->has_open_boxes() && prover_->set_aside_bound() >= cutoff_ && !stuck;
+}
+
+std::optional<double> ProofRun::as_objective(double cost) const {
+  if (!std::isfinite(cost)) return std::nullopt;
+  return landscape_->model.maximize ? -cost : cost;
+}
+
+void ProofRun::describe(Progress& progress) const {
+  if (!prover_) return;
+  progress.boxes = prover_->boxes();
+  progress.bound = as_objective(bound_);
+  progress.excluded = prover_->excluded_share();
+}
+
+void ProofRun::conclude(std::optional<double> best_cost, Result& result) {
+  if (!prover_) return;
+  const Model& model = landscape_->model;
+  result.boxes = prover_->boxes();
+  result.excluded = prover_->excluded_share();
+  if (result.verdict == Verdict::feasible) {
+    if (!best_cost) return;
+    if (closes_gap(*best_cost)) result.verdict = Verdict::optimal;
+    // The cutoff may lie a hair above a best point that no other beats.
+    result.bound = as_objective(std::min(bound_, std::nextafter(*best_cost, -infinity)));
+    return;
+  }
+  if (!excludes_everything()) {
+    result.bound = as_objective(bound_);
+    const std::vector<Interval> region = prover_->open_region();
+    for (std::size_t k = 0; k < region.size(); ++k)
+      result.open_region.push_back({model.variables[k].name, region[k].low, region[k].high});
+    return;
+  }
+  result.verdict = Verdict::infeasible;
+  result.stopped_by = StopReason::proof;
+  const std::vector<bool> used = bounder_->used_outputs();
+  result.conflict_needs_objective = model.objective && (used[0] || prover_->has_refuted_points());
+  for (std::size_t k = 0; k < model.rows.size(); ++k) {
+    const std::size_t constraint = model.rows[k].constraint;
+    const bool listed = !result.conflict.empty() && result.conflict.back() == constraint;
+    if ((used[k + 1] || prover_->has_refuted_points()) && !listed)
+      result.conflict.push_back(constraint);
+  }
+}
+
+}  // namespace gavel

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "gavel/result.hpp"
+#include "proof/prover.hpp"
+#include "run/session.hpp"
+#include "search/partner.hpp"
+
+namespace gavel {
+
+/// A proof that runs beside a search. Nothing else makes a verdict `optimal` or `infeasible`.
+class ProofRun final : public Partner {
+ public:
+  ProofRun(const Landscape& landscape, Session& session, const Options& options);
+
+  [[nodiscard]] static bool is_within_limits(const Landscape& landscape);
+
+  std::vector<double> advance(double work, std::optional<double> best_cost, bool search_is_done,
+                              const Deadline& deadline) override;
+  [[nodiscard]] bool settles(std::optional<double> best_cost) const override;
+  [[nodiscard]] bool may_still_settle() const override;
+  void describe(Progress& progress) const override;
+
+  /// Runs with no search, until there is no work left or time runs out.
+  void run_alone(const Deadline& deadline);
+  /// Adds what was proved to a search's result.
+  void conclude(std::optional<double> best_cost, Result& result);
+
+ private:
+  void prepare(const Deadline& deadline);
+  [[nodiscard]] bool excludes_everything() const;
+  [[nodiscard]] bool closes_gap(double best_cost) const;
+  [[nodiscard]] double least_bound_within_gap(double best_cost) const;
+  [[nodiscard]] std::optional<double> as_objective(double cost) const;
+
+  const Landscape* landscape_;
+  Session* session_;
+  double gap_;
+  std::optional<double> target_cost_;
+  std::optional<Relaxation> relaxation_;
+  std::unique_ptr<Bounder> bounder_;
+  std::optional<Prover> prover_;
+  double cutoff_ = infinity;
+  double bound_ = -infinity;
+  std::uint64_t boxes_when_bound_moved_ = 0;
+  double credit_;
+  double search_work_ = 0;
+};
+
+}  // namespace gavel

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "gavel/options.hpp"
+#include "support/deadline.hpp"
+
+namespace gavel {
+
+/// Work that runs between a search's epochs, and may settle the problem: in practice, a proof.
+/// `best_cost` is the most that the best verified point may cost.
+class Partner {
+ public:
+  Partner() = default;
+  Partner(const Partner&) = delete;
+  Partner& operator=(const Partner&) = delete;
+  virtual ~Partner() = default;
+
+  /// Follows an epoch that did `work`. Returns a point that is worth a look, or none.
+  /// `search_is_done` says that the search would have stopped by itself.
+  virtual std::vector<double> advance(double work, std::optional<double> best_cost,
+                                      bool search_is_done, const Deadline& deadline) = 0;
+
+  /// Whether more searching could change nothing.
+  [[nodiscard]] virtual bool settles(std::optional<double> best_cost) const = 0;
+  [[nodiscard]] virtual bool may_still_settle() const = 0;
+  virtual void describe(Progress& progress) const = 0;
+};
+
+}  // namespace gavel
