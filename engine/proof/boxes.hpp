@@ -17,7 +17,6 @@ class BoxStack {
 
   [[nodiscard]] std::size_t size() const { return values_.size() / fields_; }
   [[nodiscard]] bool empty() const { return values_.empty(); }
-  [[nodiscard]] std::size_t bytes() const { return values_.size() * sizeof(double); }
   [[nodiscard]] Box operator[](std::size_t k) const {
     return std::span(values_).subspan(k * fields_, fields_);
   }

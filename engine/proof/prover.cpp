@@ -8,8 +8,11 @@ namespace gavel {
 namespace {
 
 // With the slack of growing vectors, these keep a proof under a gigabyte.
-constexpr std::size_t most_pool_bytes = std::size_t{192} << 20;
-constexpr std::size_t most_stack_bytes = std::size_t{192} << 20;  // Over all tasks.
+constexpr std::size_t most_pool_bytes = std::size_t{128} << 20;
+constexpr std::size_t most_stack_bytes = std::size_t{128} << 20;  // Over all tasks.
+
+/// Room for a dive of one box at a time, once a stack has had its share.
+constexpr std::size_t spare_levels = 1024;
 
 constexpr std::size_t fewest_batches_in_a_task = 4;
 constexpr std::size_t most_batches_in_a_task = 256;
@@ -60,7 +63,10 @@ Prover::Prover(const Relaxation& relaxation, Bounder& bounder, Workers& workers,
       workers_(&workers),
       refutes_(std::move(refutes)),
       pool_(program_.box_fields()),
-      tasks_(bounder.most_tasks(), {BoxStack(program_.box_fields())}) {
+      tasks_(bounder.most_tasks(), {BoxStack(program_.box_fields())}),
+      most_stacked_(most_stack_bytes / tasks_.size() / sizeof(double) / program_.box_fields()),
+      least_batch_seconds_(1e-9 * relaxation.work_per_box() *
+                           static_cast<double>(bounder.granule())) {
   for (std::size_t k = 0; k < program_.variables; ++k) {
     if (first_box_[k] > first_box_[program_.variables + k]) return;
   }
@@ -137,8 +143,11 @@ void Prover::work(Task& task, std::uint64_t budget, std::size_t worker,
   const std::size_t fields = program_.box_fields();
   const std::size_t granule = bounder_->granule();
   std::vector<double> box(fields);
-  for (Pace pace(deadline, 0); task.boxes < budget && !task.stack.empty() && pace.allows_step();) {
-    const std::size_t count = std::min(task.stack.size(), bounder_->batch_size());
+  for (Pace pace(deadline, least_batch_seconds_);
+       task.boxes < budget && !task.stack.empty() && pace.allows_step();) {
+    // A stack grows by a batch for each level, so one that is running out of room takes less.
+    const std::size_t room = most_stacked_ - std::min(most_stacked_, task.stack.size());
+    const std::size_t count = std::min({task.stack.size(), bounder_->batch_size(), 1 + room / 8});
     const std::size_t columns = (count + granule - 1) / granule * granule;
     task.batch.resize(fields * columns);
     for (std::size_t column = 0; column < columns;
@@ -161,7 +170,7 @@ void Prover::work(Task& task, std::uint64_t budget, std::size_t worker,
 
 void Prover::file(Box box, Task& task, const Deadline& deadline) const {
   const double verdict = box[program_.verdict_field()];
-  if (verdict >= 0 && task.stack.bytes() < most_stack_bytes / tasks_.size()) {
+  if (verdict >= 0 && task.stack.size() < most_stacked_ + spare_levels) {
     push_halves(box, static_cast<std::size_t>(verdict), program_, task.stack);
     return;
   }
@@ -223,13 +232,6 @@ std::vector<double> Prover::suspect_point() {
   if (box.empty() && !stack.empty()) box = stack[stack.size() - 1];
   if (box.empty() && pool_.size() > 0) box = pool_[0];
   return box.empty() ? std::vector<double>() : middle_of(box);
-}
-
-double work_per_box(const BoundProgram& program, const Relaxation& relaxation) {
-  const auto simplex_rows = static_cast<double>(program.scratch_rows() - program.simplex_row());
-  return 30 + 2 * static_cast<double>(program.step_count) +
-         0.3 * static_cast<double>(relaxation.links.size()) +
-         0.2 * simplex_rows * static_cast<double>(program.variables);
 }
 
 }  // namespace gavel

@@ -26,9 +26,7 @@ class Prover {
 
   Prover(const Relaxation& relaxation, Bounder& bounder, Workers& workers, Refutes refutes);
 
-  /// How many boxes the next `advance` will take on. It grows with the proof.
-  [[nodiscard]] std::uint64_t slice() const;
-  /// `cutoff` must never rise.
+  /// Works through one slice, which grows with the proof. `cutoff` must never rise.
   void advance(double cutoff, const Deadline& deadline);
 
   [[nodiscard]] std::uint64_t boxes() const { return boxes_; }
@@ -66,6 +64,7 @@ class Prover {
     bool has_refuted_points = false;
   };
 
+  [[nodiscard]] std::uint64_t slice() const;
   [[nodiscard]] bool is_best_first() const;
   void run_tasks(std::size_t count, std::uint64_t budget, const Deadline& deadline);
   void deal(std::size_t tasks);
@@ -82,13 +81,12 @@ class Prover {
   Refutes refutes_;
   BoxPool pool_;
   std::vector<Task> tasks_;
+  std::size_t most_stacked_;
+  double least_batch_seconds_;
   SetAside aside_;
   double cutoff_ = infinity;
   std::uint64_t boxes_ = 0;
   std::size_t suspects_ = 0;
 };
-
-/// Roughly the nanoseconds that one box takes on one core.
-[[nodiscard]] double work_per_box(const BoundProgram& program, const Relaxation& relaxation);
 
 }  // namespace gavel

@@ -19,6 +19,8 @@ struct Relaxation {
 
   /// Points into this object.
   [[nodiscard]] BoundProgram program() const;
+  /// Roughly the nanoseconds that one box takes on one core.
+  [[nodiscard]] double work_per_box() const;
 
   std::vector<BoundStep> steps;
   std::vector<Link> links;

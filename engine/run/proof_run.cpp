@@ -74,7 +74,7 @@ std::vector<double> ProofRun::advance(double work, std::optional<double> best_co
     cutoff_ = std::min(
         cutoff_, std::max(least_bound_within_gap(*best_cost), target_cost_.value_or(-infinity)));
   }
-  const double box_work = work_per_box(relaxation_->program(), *relaxation_);
+  const double box_work = relaxation_->work_per_box();
   while (credit_ >= 0 && prover_->has_open_boxes() && !deadline.passed()) {
     const std::uint64_t before = prover_->boxes();
     prover_->advance(cutoff_, deadline);
@@ -84,6 +84,7 @@ std::vector<double> ProofRun::advance(double work, std::optional<double> best_co
     bound_ = bound;
     boxes_when_bound_moved_ = prover_->boxes();
   }
+  excluded_ = prover_->excluded_share();
   return prover_->suspect_point();
 }
 
@@ -129,7 +130,7 @@ void ProofRun::describe(Progress& progress) const {
   if (!prover_) return;
   progress.boxes = prover_->boxes();
   progress.bound = as_objective(bound_);
-  progress.excluded = prover_->excluded_share();
+  progress.excluded = excluded_;
 }
 
 void ProofRun::conclude(std::optional<double> best_cost, Result& result) {

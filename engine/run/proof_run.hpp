@@ -44,6 +44,7 @@ class ProofRun final : public Partner {
   std::optional<Prover> prover_;
   double cutoff_ = infinity;
   double bound_ = -infinity;
+  double excluded_ = 0;
   std::uint64_t boxes_when_bound_moved_ = 0;
   double credit_;
   double search_work_ = 0;
