@@ -17,7 +17,7 @@ function(gavel_find name)
 endfunction()
 
 gavel_find(CLI11 HEADER CLI/CLI.hpp PACKAGE libcli11-dev)
-gavel_find(fmt HEADER fmt/core.h LIBRARIES fmt PACKAGE libfmt-dev)
+gavel_find(fmt HEADER fmt/format.h LIBRARIES fmt PACKAGE libfmt-dev)
 gavel_find(GMP HEADER gmpxx.h LIBRARIES gmpxx gmp PACKAGE libgmp-dev)
 gavel_find(Highway HEADER hwy/highway.h PACKAGE libhwy-dev)
 gavel_find(json HEADER nlohmann/json.hpp PACKAGE nlohmann-json3-dev)

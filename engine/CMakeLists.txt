@@ -35,7 +35,7 @@ gavel_add_lanes(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2 -mavx2 -mfma -mbmi -mbmi2)
   gavel_add_lanes(avx2 ${avx2})
-  gavel_add_lanes(avx512 ${avx2} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+  gavel_add_lanes(avx512 ${avx2} -mavx512f -mavx512cd -mavx512vl -mavx512dq -mavx512bw)
 endif()
 
 # The program sees the public headers, and nothing beneath them.

@@ -1,7 +1,7 @@
 #include "kernels/curand_library.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gavel/error.hpp"
 

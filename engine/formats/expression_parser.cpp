@@ -1,6 +1,6 @@
 #include "formats/expression_parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "formats/point_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

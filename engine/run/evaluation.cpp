@@ -1,6 +1,6 @@
 #include "run/evaluation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 // Each property runs on every back end that the host has and, as a test of its own, on a card.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cmath>

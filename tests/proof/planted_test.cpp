@@ -1,7 +1,7 @@
 // A solution is planted in a random problem, and the proof is followed down to it. No search is
 // involved, so nothing hides a box that is wrongly excluded.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
