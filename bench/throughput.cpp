@@ -18,6 +18,7 @@
 #include "gavel/gavel.hpp"
 #include "run/session.hpp"
 #include "search/archipelago.hpp"
+#include "search/search.hpp"
 
 namespace gavel {
 namespace {
@@ -59,8 +60,9 @@ Json time_evaluation(const Landscape& landscape, Peer peer) {
   std::vector<double> peer_margins(point_count * rows);
   std::map<std::string, std::function<void()>> contestants;
   contestants["peer"] = [&] {
-    for (std::size_t k = 0; k < point_count; ++k)
+    for (std::size_t k = 0; k < point_count; ++k) {
       peer(peer_points[k].data(), &peer_margins[k * rows]);
+    }
   };
   contestants["peer"]();
 

@@ -7,7 +7,7 @@ add_library(gavel STATIC
   formats/problem_file.cpp
   verify/domain.cpp verify/rigorous.cpp verify/verifier.cpp
   search/archipelago.cpp search/judge.cpp search/landscape.cpp search/penalties.cpp
-  search/refinement.cpp search/search.cpp search/slsqp.cpp
+  search/refinement.cpp search/search.cpp search/sizing.cpp search/slsqp.cpp
   proof/boxes.cpp proof/lowering.cpp proof/prover.cpp proof/relaxation.cpp
   cpu/host_bounder.cpp cpu/host_population.cpp cpu/instruction_sets.cpp cpu/reference.cpp
   run/agreement.cpp run/compare.cpp run/evaluation.cpp run/json_output.cpp run/names.cpp

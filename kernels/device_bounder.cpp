@@ -36,8 +36,9 @@ class DeviceBounder final : public Bounder {
     program_.outputs = outputs_.get();
     program_.axes = axes_.get();
     const std::vector<double> zeros(batch_size_);
-    for (std::size_t k = 0; k < program_.output_count; ++k)
+    for (std::size_t k = 0; k < program_.output_count; ++k) {
       device.upload(used_row(k), zeros.data(), batch_size_ * sizeof(double));
+    }
   }
 
   [[nodiscard]] std::size_t batch_size() const override { return batch_size_; }

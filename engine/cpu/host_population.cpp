@@ -37,8 +37,9 @@ class HostPopulation final : public Population {
   EpochResult finish(const Deadline& deadline) override {
     const auto start = Clock::now();
     const Shape& shape = plan_.shape;
-    while (parents_.size() < epoch_->islands())
+    while (parents_.size() < epoch_->islands()) {
       parents_.push_back(allocate<double>(shape.island_values()));
+    }
     std::vector<double> reports(epoch_->islands() * shape.report_values(), undefined);
     std::atomic<std::uint64_t> generations = 0;
     workers_.for_each(epoch_->islands(), [&](std::size_t island, std::size_t worker) {

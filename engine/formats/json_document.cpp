@@ -180,10 +180,12 @@ class TreeBuilder final : public Json::json_sax_t {
     if (found == '\n' || found == '\r') return "close the string, and keep it on one line";
     if (found == 'I' || found == 'i') return R"(an infinite bound is "inf" or "-inf", in quotes)";
     if (detail.starts_with("number overflow")) return "the limit on exponents is 4000";
-    if (found == '.' || found == '+' || detail.starts_with("invalid number"))
+    if (found == '.' || found == '+' || detail.starts_with("invalid number")) {
       return "write numbers like 0.5 or -1e-3";
-    if (detail.starts_with("invalid literal"))
+    }
+    if (detail.starts_with("invalid literal")) {
       return "names and expressions need \"double quotes\"";
+    }
     return "check the commas, colons and quotes near here";
   }
 

@@ -49,8 +49,9 @@ class TermIndex {
 
     std::size_t operator()(const auto& term) const {
       std::size_t hash = 0;
-      for (const auto [atom, power] : key(terms, term))
+      for (const auto [atom, power] : key(terms, term)) {
         hash = mix_hash(hash, std::size_t{power} << 32 | atom);
+      }
       return hash;
     }
   };

@@ -47,8 +47,9 @@ std::vector<std::size_t> PointProgram::outputs_moved_by(
   std::vector<std::uint8_t> moved(initial_values_.size());
   moved.reserve(moved.size() + operations_.size());
   for (const std::size_t variable : variables) moved[variable] = 1;
-  for (const auto& [op, args] : operations_)
+  for (const auto& [op, args] : operations_) {
     moved.push_back(moved[args[0]] | moved[args[1]] | moved[args[2]]);
+  }
   std::vector<std::size_t> outputs;
   for (std::size_t k = 0; k < outputs_.size(); ++k) {
     if (moved[outputs_[k]] != 0) outputs.push_back(k);
@@ -111,8 +112,9 @@ void PointEvaluator::sweep(std::size_t last_value) {
     const Adjoint adjoint = std::exchange(adjoints_[position], {});
     const auto pass_to = [&](std::uint32_t operand, double slope) {
       reached_[operand] = 1;
-      for (std::size_t k = 0; k < outputs_per_sweep; ++k)
+      for (std::size_t k = 0; k < outputs_per_sweep; ++k) {
         adjoints_[operand][k] += slope * adjoint[k];
+      }
     };
     const auto& [op, args] = program_->operations_[position - first_result];
     const math::Slopes slopes =

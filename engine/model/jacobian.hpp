@@ -45,8 +45,8 @@ class PointEvaluator {
   void evaluate(std::span<const double> point, std::span<double> outputs);
 
   /// Fills `jacobian`, a row for each of `outputs` and a column for each of `variables`, at the
-  /// point last evaluated. Entries are finite: an infinite slope is capped, an undefined one is
-  /// zero.
+  /// point last evaluated. Entries are finite: infinite slopes are capped, and undefined ones are
+  /// 0.
   void differentiate(std::span<const std::size_t> outputs, std::span<const std::size_t> variables,
                      std::span<double> jacobian);
 

@@ -63,6 +63,9 @@ struct Model {
   void add_constraint(Constraint constraint);
   void set_objective(NodeId expression, bool maximizing);
 
+  /// An objective's value as a cost, or a cost as the objective's value.
+  [[nodiscard]] double oriented(double value) const { return maximize ? -value : value; }
+
   /// What the search evaluates at each point: the cost, then each row's margin.
   [[nodiscard]] std::vector<NodeId> search_outputs() const;
 

@@ -131,8 +131,7 @@ class Simplifier {
     }
   }
 
-  /// Reads `root` as a sum of products. A shared sum stays an atom, and no product is multiplied
-  /// out.
+  /// Reads `root` as a sum of products. A shared sum stays an atom, and nothing is expanded.
   Polynomial flatten(NodeId root) {
     Polynomial terms;
     std::vector<std::pair<NodeId, Rational>> sums;  // Each with its multiplier.

@@ -100,14 +100,14 @@ class StepScheduler {
   }
 
   /// The running sum goes first, or every term would have to be stored. Shared values, which are
-  /// stored anyway, go next, so that the last result is one that the step takes from the
-  /// accumulator.
+  /// stored anyway, go next, so that the step can take the last result from the accumulator.
   [[nodiscard]] NodeId next_operand(const Step& step) const {
     const auto wanted = [&](NodeId id) { return id != no_node && !done_[id]; };
     if (step.op == Op::Add || step.op == Op::Sub) {
       const NodeId left = graph_[step.result].args[0];
-      if (wanted(left) && std::ranges::find(step.operands, left) != step.operands.end())
+      if (wanted(left) && std::ranges::find(step.operands, left) != step.operands.end()) {
         return left;
+      }
     }
     for (const bool shared : {true, false}) {
       for (const NodeId id : step.operands) {

@@ -118,8 +118,7 @@ GAVEL_INLINE void store_leaf(const BoundStep& step, const BoundProgram& program,
   const Real radius = select(bounded, range.radius(), Real(infinity));
   Real error = radius;
   if (step.kind == StepKind::variable) {
-    // Some blame from the start, so that no variable starves. Only splitting makes an integer
-    // whole.
+    // Some blame from the start, so that none starves. Only splitting makes an integer whole.
     const double blame = program.axes[step.a].integer ? 0x1p-3 : 0x1p-12;
     const Real coefficient = select(bounded, radius, Real(0.0));
     rows.set(program.links[step.first_link].result, coefficient);

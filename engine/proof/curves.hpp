@@ -2,6 +2,8 @@
 
 // What each nonlinear function does over a range of its operand.
 
+#include <numbers>
+
 #include "numeric/fast_math.hpp"
 #include "proof/ranges.hpp"
 
@@ -194,7 +196,8 @@ GAVEL_INLINE Range<Real> angle(Range<Real> y, Range<Real> x) {
   const auto at = [](Real a, Real b) { return about(math::apply(Op::Atan2, a, b, b)); };
   const Range<Real> corners =
       hull(hull(at(y.low, x.low), at(y.low, x.high)), hull(at(y.high, x.low), at(y.high, x.high)));
-  const Range<Real> whole_turn{Real(-3.1415926535897936), Real(3.1415926535897936)};
+  constexpr double above_pi = std::numbers::pi + 0x1p-51;
+  const Range<Real> whole_turn{Real(-above_pi), Real(above_pi)};
   // Away from the origin and the cut, the angle is monotone along each side of the box.
   const auto meets_cut = y.low <= 0.0 && y.high >= 0.0 && x.low <= 0.0;
   const Range<Real> upper_half{Real(0.0), whole_turn.high};

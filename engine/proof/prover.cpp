@@ -28,8 +28,9 @@ void widen(std::vector<Interval>& hull, Box box) {
 
 std::vector<double> middle_of(Box box) {
   std::vector<double> point(box.size() / 2 - 1);
-  for (std::size_t k = 0; k < point.size(); ++k)
+  for (std::size_t k = 0; k < point.size(); ++k) {
     point[k] = split_point(box[k], box[point.size() + k]);
+  }
   return point;
 }
 
@@ -125,8 +126,9 @@ void Prover::gather() {
   for (Task& task : tasks_) {
     boxes_ += std::exchange(task.boxes, 0);
     aside_.add(std::exchange(task.aside, {}));
-    if (best_first || pool_is_low)
+    if (best_first || pool_is_low) {
       move_to_pool(task.stack, task.stack.size() / (best_first ? 1 : 2));
+    }
   }
 }
 
@@ -153,16 +155,18 @@ void Prover::work(Task& task, std::uint64_t budget, std::size_t worker,
     for (std::size_t column = 0; column < columns;
          ++column) {  // Spare columns repeat the last box.
       const Box from = task.stack[task.stack.size() - count + std::min(column, count - 1)];
-      for (std::size_t field = 0; field < fields; ++field)
+      for (std::size_t field = 0; field < fields; ++field) {
         task.batch[field * columns + column] = from[field];
+      }
     }
     bounder_->prune(task.batch, columns, cutoff_, worker);
     task.stack.pop(count);
     task.boxes += count;
     for (std::size_t column = 0; column < count; ++column) {
       if (task.batch[program_.verdict_field() * columns + column] == box_excluded) continue;
-      for (std::size_t field = 0; field < fields; ++field)
+      for (std::size_t field = 0; field < fields; ++field) {
         box[field] = task.batch[field * columns + column];
+      }
       file(box, task, deadline);
     }
   }
@@ -200,8 +204,9 @@ bool Prover::has_refuted_points() const {
 double Prover::bound() const {
   double least = std::min({cutoff_, aside_.least_bound, pool_.least_bound()});
   for (const Task& task : tasks_) {
-    for (std::size_t k = 0; k < task.stack.size(); ++k)
+    for (std::size_t k = 0; k < task.stack.size(); ++k) {
       least = std::min(least, task.stack[k][program_.bound_field()]);
+    }
   }
   return least;
 }

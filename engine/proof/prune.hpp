@@ -97,8 +97,9 @@ class Pruner {
     if (k == 0 ? cutoff_ == infinity : !any(open() && rows_[output.value + row_low] < 0.0)) return;
     const Real center = rows_[output.value + row_center];
     Real most = center * sign + rows_[output.value + row_error];
-    for (const Link* link = begin(output); link != end(output); ++link)
+    for (const Link* link = begin(output); link != end(output); ++link) {
       most = most + most_of(rows_[link->result] * sign, link->variable);
+    }
     most = most + ((fabs(center) + rows_[output.value + row_radius]) * sum_rounding + tiny);
     if (k == 0) most = up(most + cutoff_);
     Real gained = 0.0;
@@ -130,16 +131,18 @@ class Pruner {
         rows_.set(row, rows_[row] + signed_weight * rows_[link->result]);
       }
     }
-    for (std::size_t k = 0; k < program_.variables; ++k)
+    for (std::size_t k = 0; k < program_.variables; ++k) {
       most = most + most_of(rows_[program_.spare_row(k)], k);
+    }
     most = select(scale < huge, most + (scale * sum_rounding + tiny), Real(infinity));
 
     const auto with_cost = rows_[program_.multiplier_row(0)] > 0.0;
     bound_ = select(with_cost && open(), greater(-most, bound_), bound_);
     most = select(with_cost, up(most + cutoff_), most);
     Real gained = 0.0;
-    for (std::size_t k = 0; k < program_.variables; ++k)
+    for (std::size_t k = 0; k < program_.variables; ++k) {
       gained = gained + shrink_variable(k, rows_[program_.spare_row(k)], most);
+    }
     for (std::size_t k = 1; k < program_.output_count; ++k) {
       mark_used(k, rows_[program_.multiplier_row(k)] > 0.0 && (gained > 0.0 || most < 0.0));
     }
@@ -205,8 +208,9 @@ class Pruner {
     for (std::size_t k = 0; k < program_.output_count; ++k) {
       const BoundOutput output = program_.outputs[k];
       Real blame = 0.0;
-      for (const Link* link = begin(output); link != end(output); ++link)
+      for (const Link* link = begin(output); link != end(output); ++link) {
         blame = blame + rows_[link->result + 1];
+      }
       const auto usable = blame > 1e-200 && blame < 1e200;
       const Real urgency = select(usable, urgency_of(k, combined_error), Real(0.0));
       total = total + urgency;
@@ -221,8 +225,9 @@ class Pruner {
     // steer by, only the widest variables may be split.
     const double least_share = cutoff_ == infinity ? 0.3 : 0;
     Real widest = 0.0;
-    for (std::size_t k = 0; k < program_.variables; ++k)
+    for (std::size_t k = 0; k < program_.variables; ++k) {
       widest = greater(relative_width(k), widest);
+    }
     Real chosen = box_too_small;
     Real best = -1.0;
     for (std::size_t k = 0; k < program_.variables; ++k) {
@@ -250,8 +255,9 @@ template <class Real, std::size_t Depth>
 GAVEL_INLINE void prune_boxes(const BoundProgram& program, const Rows<Real>& rows,
                               const Rows<Real>& box, double cutoff) {
   enclose_outputs<Real, Depth>(program, rows, box);
-  for (std::size_t k = 0; k < Depth; ++k)
+  for (std::size_t k = 0; k < Depth; ++k) {
     Pruner<Real>(program, rows.pack(k), box.pack(k), cutoff).run();
+  }
 }
 
 }  // namespace gavel::ranges

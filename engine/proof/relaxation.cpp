@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "proof/lowering.hpp"
@@ -17,8 +18,9 @@ constexpr std::size_t most_simplex_outputs = 96;
 constexpr Interval nowhere{1, 0};
 
 Interval outward(const Enclosure<PreciseRange>& value, const PreciseArithmetic& arithmetic) {
-  if (!value.defined())
+  if (!value.defined()) {
     return value.state == Definedness::undefined ? nowhere : Interval{-infinity, infinity};
+  }
   return {arithmetic.rounded(value.range, MPFR_RNDD).low,
           arithmetic.rounded(value.range, MPFR_RNDU).high};
 }
@@ -61,9 +63,9 @@ class Drafter {
     std::vector<bool> needed(graph_.size());
     for (const NodeId root : roots) needed[root] = true;
     std::vector<Draft> drafts;
-    for (auto id = order.rbegin(); id != order.rend(); ++id) {
-      if (!needed[*id]) continue;
-      for (const NodeId operand : drafts.emplace_back(draft_of(*id)).operands) {
+    for (const NodeId id : std::views::reverse(order)) {
+      if (!needed[id]) continue;
+      for (const NodeId operand : drafts.emplace_back(draft_of(id)).operands) {
         if (operand != no_node) needed[operand] = true;
       }
     }
@@ -84,8 +86,9 @@ class Drafter {
     if (node.op == Op::Neg) return {node.args[0], -1};
     if (const Rational* literal = node.op == Op::Mul ? graph_.literal(node.args[0]) : nullptr) {
       const double factor = nearest_double(*literal);
-      if (std::abs(factor) > 1e-100 && std::abs(factor) < 1e100)
+      if (std::abs(factor) > 1e-100 && std::abs(factor) < 1e100) {
         return {node.args[1], factor, abs(*literal) == 1};
+      }
     }
     return {id};
   }
@@ -110,8 +113,9 @@ class Drafter {
     const auto step = [&](StepKind kind, NodeId first, NodeId second, NodeId third = no_node) {
       return Draft{id, {.kind = kind, .op = node.op}, {first, second, third}};
     };
-    if (const Multiple multiple = as_multiple(id); multiple.node != id)
+    if (const Multiple multiple = as_multiple(id); multiple.node != id) {
       return linear(id, multiple, {zero_});
+    }
     switch (node.op) {
       case Op::Constant:
         return constant(id, outward(PreciseArithmetic::constant(*graph_.literal(id)),
@@ -209,9 +213,10 @@ class RowAllocator {
   }
 
   std::uint32_t take(std::vector<std::uint32_t>& vacant, std::size_t rows) {
-    if (vacant.empty())
+    if (vacant.empty()) {
       return static_cast<std::uint32_t>(
           std::exchange(relaxation_.value_row_count, relaxation_.value_row_count + rows));
+    }
     const std::uint32_t row = vacant.back();
     vacant.pop_back();
     return row;
@@ -231,8 +236,9 @@ Relaxation::Relaxation(const Model& model, const Domain& domain, const Deadline&
   Formulas formulas = simplify(model.graph, model.search_outputs(), domain.fixed, deadline);
   lower_for_proof(formulas, deadline);
   const std::size_t count = model.variables.size();
-  for (std::size_t k = 0; k < count; ++k)
+  for (std::size_t k = 0; k < count; ++k) {
     formulas.roots.push_back(formulas.graph.leaf(Op::Variable, k));
+  }
   const std::vector<Interval> uniforms =
       enclose_uniforms(model.graph, formulas.uniforms, domain, deadline);
   const std::vector<Draft> drafts = Drafter(formulas.graph, uniforms).draft(formulas.roots);

@@ -91,8 +91,7 @@ class Simplex {
     rows_.set(scale_at(line), scale);
   }
 
-  /// Copies it to the pivot line, turned so that it should not be negative, and returns its
-  /// violation.
+  /// Copies it to the pivot line, turned so that it should be positive. Returns its violation.
   GAVEL_INLINE Real load_most_violated_line(Real running) {
     Real worst = 0.0;
     Real sign = 1.0;
@@ -151,8 +150,9 @@ class Simplex {
     }
     for (std::size_t line = 0; line < lines_; ++line) {
       Real factor = 0.0;
-      for (std::size_t k = 0; k < columns_; ++k)
+      for (std::size_t k = 0; k < columns_; ++k) {
         factor = select(column == static_cast<double>(k), rows_[at(line, k)], factor);
+      }
       if (!any(factor != 0.0)) continue;
       factor = factor * inverse;
       for (std::size_t k = 0; k <= columns_; ++k) {
@@ -169,8 +169,9 @@ class Simplex {
     for (std::size_t line = 1; line < program_.output_count; ++line) {
       const auto number = static_cast<double>(line);
       Real weight = math::truth<Real>(contradicting_ == number);
-      for (std::size_t k = 0; k < columns_; ++k)
+      for (std::size_t k = 0; k < columns_; ++k) {
         weight = select(rows_[owner_at(k)] == number, rows_[at(0, k)], weight);
+      }
       weight = weight * rows_[scale_at(line)] * unit;
       rows_.set(program_.multiplier_row(line),
                 select(weight > 0.0 && weight < huge, weight, Real(0.0)));

@@ -15,10 +15,10 @@ std::size_t shared_population_size(const Landscape& landscape) {
 }
 
 /// Whether what one run proved is refuted by the other's point.
-bool contradicts(const Result& proved, const Result& found, bool maximize) {
+bool contradicts(const Result& proved, const Result& found, const Model& model) {
   if (proved.verdict == Verdict::infeasible) return found.has_point();
   if (!proved.bound || !found.objective) return false;
-  return maximize ? *found.objective > *proved.bound : *found.objective < *proved.bound;
+  return model.oriented(*found.objective) < model.oriented(*proved.bound);
 }
 
 Table outputs_on(Backend backend, const Landscape& landscape, const Table& points,
@@ -51,7 +51,7 @@ Comparison compare(const Problem& problem, const Options& options) {
 
   for (const Comparison::Run& a : comparison.runs) {
     for (const Comparison::Run& b : comparison.runs) {
-      if (contradicts(a.result, b.result, problem.model().maximize)) comparison.agree = false;
+      if (contradicts(a.result, b.result, problem.model())) comparison.agree = false;
     }
   }
 

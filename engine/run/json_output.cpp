@@ -43,8 +43,9 @@ Json json_of(const std::vector<VariableRange>& region) {
     return Json(value < 0 ? "-inf" : "inf");
   };
   Json object = Json::object();
-  for (const auto& [name, lower, upper] : region)
+  for (const auto& [name, lower, upper] : region) {
     object[name] = Json::array({end(lower), end(upper)});
+  }
   return object;
 }
 

@@ -6,12 +6,10 @@
 namespace gavel {
 namespace {
 
-/// The search works this long for each operation first, so that an easy problem never pays for a
-/// proof.
+/// The search works this long for each operation first, so an easy problem pays for no proof.
 constexpr double head_start_per_operation = 100;
 constexpr double least_head_start = 1e5;
-/// The proof gets as much work as the search at first, and more as the search goes on without a
-/// point.
+/// The proof gets as much work as the search at first, and more while that finds no point.
 constexpr double work_that_doubles_the_share = 1e9;
 constexpr double greatest_share = 16;
 /// Boxes without a better bound. Far out, intervals often give the same bound for ever.
@@ -26,7 +24,7 @@ ProofRun::ProofRun(const Landscape& landscape, Session& session, const Options& 
       target_cost_(options.target),
       credit_(-least_head_start -
               head_start_per_operation * static_cast<double>(landscape.verifier.size())) {
-  if (target_cost_ && landscape.model.maximize) target_cost_ = -*target_cost_;
+  if (target_cost_) target_cost_ = landscape.model.oriented(*target_cost_);
 }
 
 bool ProofRun::is_within_limits(const Landscape& landscape) {
@@ -36,9 +34,8 @@ bool ProofRun::is_within_limits(const Landscape& landscape) {
 
 void ProofRun::prepare(const Deadline& deadline) {
   if (prover_) return;
-  const Relaxation& relaxation =
-      relaxation_.emplace(landscape_->model, landscape_->domain, deadline);
-  bounder_ = session_->bounder_for(relaxation);
+  relaxation_ = std::make_unique<Relaxation>(landscape_->model, landscape_->domain, deadline);
+  bounder_ = session_->bounder_for(*relaxation_);
   const auto refutes = [landscape = landscape_, deadline](std::span<const double> point,
                                                           double cutoff) {
     const Check check = landscape->verifier.check(point, Effort::report, deadline);
@@ -49,7 +46,7 @@ void ProofRun::prepare(const Deadline& deadline) {
            std::ranges::any_of(check.constraints,
                                [](const auto& c) { return c.satisfied == false; });
   };
-  prover_.emplace(relaxation, *bounder_, session_->workers(), refutes);
+  prover_ = std::make_unique<Prover>(*relaxation_, *bounder_, session_->workers(), refutes);
 }
 
 /// Half a unit in the last place of the cost is unknown, and the sum here is rounded too.
@@ -90,8 +87,9 @@ std::vector<double> ProofRun::advance(double work, std::optional<double> best_co
 
 void ProofRun::run_alone(const Deadline& deadline) {
   prepare(deadline);
-  while (prover_->has_open_boxes() && !prover_->has_set_aside() && !deadline.passed())
+  while (prover_->has_open_boxes() && !prover_->has_set_aside() && !deadline.passed()) {
     prover_->advance(infinity, deadline);
+  }
 }
 
 bool ProofRun::excludes_everything() const {
@@ -105,8 +103,8 @@ bool ProofRun::closes_gap(double best_cost) const {
 
 bool ProofRun::settles(std::optional<double> best_cost) const {
   if (!best_cost) return excludes_everything();
+  if (!prover_ || !closes_gap(*best_cost)) return false;
   // With no boxes left, whatever was dropped costs more than the cutoff, and so than the target.
-  if (!closes_gap(*best_cost)) return false;
   return !target_cost_ || bound_ > *target_cost_ ||
          (!prover_->has_open_boxes() && !prover_->has_set_aside());
 }
@@ -123,7 +121,7 @@ bool ProofRun::may_still_settle() const {
 
 std::optional<double> ProofRun::as_objective(double cost) const {
   if (!std::isfinite(cost)) return std::nullopt;
-  return landscape_->model.maximize ? -cost : cost;
+  return landscape_->model.oriented(cost);
 }
 
 void ProofRun::describe(Progress& progress) const {
@@ -148,8 +146,9 @@ void ProofRun::conclude(std::optional<double> best_cost, Result& result) {
   if (!excludes_everything()) {
     result.bound = as_objective(bound_);
     const std::vector<Interval> region = prover_->open_region();
-    for (std::size_t k = 0; k < region.size(); ++k)
+    for (std::size_t k = 0; k < region.size(); ++k) {
       result.open_region.push_back({model.variables[k].name, region[k].low, region[k].high});
+    }
     return;
   }
   result.verdict = Verdict::infeasible;
@@ -159,8 +158,9 @@ void ProofRun::conclude(std::optional<double> best_cost, Result& result) {
   for (std::size_t k = 0; k < model.rows.size(); ++k) {
     const std::size_t constraint = model.rows[k].constraint;
     const bool listed = !result.conflict.empty() && result.conflict.back() == constraint;
-    if ((used[k + 1] || prover_->has_refuted_points()) && !listed)
+    if ((used[k + 1] || prover_->has_refuted_points()) && !listed) {
       result.conflict.push_back(constraint);
+    }
   }
 }
 

@@ -39,9 +39,9 @@ class ProofRun final : public Partner {
   Session* session_;
   double gap_;
   std::optional<double> target_cost_;
-  std::optional<Relaxation> relaxation_;
+  std::unique_ptr<Relaxation> relaxation_;
   std::unique_ptr<Bounder> bounder_;
-  std::optional<Prover> prover_;
+  std::unique_ptr<Prover> prover_;
   double cutoff_ = infinity;
   double bound_ = -infinity;
   double excluded_ = 0;

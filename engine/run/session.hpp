@@ -6,7 +6,8 @@
 #include "kernels/device.hpp"
 #include "proof/bounder.hpp"
 #include "proof/relaxation.hpp"
-#include "search/search.hpp"
+#include "search/population.hpp"
+#include "search/sizing.hpp"
 #include "support/workers.hpp"
 
 namespace gavel {

@@ -6,6 +6,7 @@
 #include "run/explain.hpp"
 #include "run/proof_run.hpp"
 #include "run/session.hpp"
+#include "search/search.hpp"
 #include "support/float_environment.hpp"
 
 namespace gavel {
@@ -24,8 +25,9 @@ class Run {
     result_.times.startup = seconds_since(opened_);
     result_.backend = session_.backend();
     result_.seed = options.seed;
-    for (const Constraint& constraint : model.constraints)
+    for (const Constraint& constraint : model.constraints) {
       result_.constraints.push_back({constraint.name, constraint.excerpt, {}, {}, {}});
+    }
   }
 
   Result run() {
@@ -44,16 +46,18 @@ class Run {
   void solve() {
     const Landscape landscape(model_, deadline_);
     Options options = options_;
-    if (options.center && model_.objective) options.target = model_.maximize ? -infinity : infinity;
+    if (options.center && model_.objective) {
+      options.target = model_.oriented(infinity);  // Any solution will do to start from.
+    }
     std::optional<ProofRun> proof;
-    if (options.prove && ProofRun::is_within_limits(landscape))
+    if (options.prove && ProofRun::is_within_limits(landscape)) {
       proof.emplace(landscape, session_, options);
+    }
 
     SearchOutcome outcome;
     if (landscape.empty()) {
       // There is no point to report, but there may still be real solutions between the doubles.
       result_.stopped_by = StopReason::empty_domain;
-
       if (proof) proof->run_alone(deadline_);
     } else {
       outcome = run_search(landscape, options, proof ? &*proof : nullptr);

@@ -14,8 +14,9 @@ using Cells = std::vector<std::string>;
 std::string table(const std::vector<Cells>& rows) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const Cells& row : rows) {
-    for (std::size_t k = 0; k < row.size(); ++k)
+    for (std::size_t k = 0; k < row.size(); ++k) {
       widths[k] = std::max(widths[k], display_width(row[k]));
+    }
   }
   std::string text = "\n";
   for (const Cells& row : rows) {
@@ -89,8 +90,9 @@ std::string_view meaning(Verdict verdict) {
 }
 
 std::string conflict_table(const Result& result) {
-  if (result.conflict.empty() && !result.conflict_needs_objective)
+  if (result.conflict.empty() && !result.conflict_needs_objective) {
     return "\nSome integer variable's bounds hold no integer.\n";
+  }
   std::vector<Cells> rows{
       {result.conflict_is_minimal ? "minimal conflict" : "conflict", "as written"}};
   for (const std::size_t k : result.conflict) {
@@ -140,8 +142,9 @@ std::string to_text(const Evaluation& evaluation) {
       [](const ConstraintReport& constraint) { return constraint.satisfied == false; });
   std::string text =
       fails || !evaluation.faults.empty() ? "not a solution\n" : "not shown to be a solution\n";
-  if (evaluation.solution)
+  if (evaluation.solution) {
     text = "solution: this point meets every bound and constraint, checked rigorously\n";
+  }
   for (const std::string& fault : evaluation.faults) text += "  " + fault + '\n';
   return text + objective_line(evaluation.objective) + point_table(evaluation.point, "value") +
          constraint_table(evaluation.constraints);

@@ -221,8 +221,9 @@ GAVEL_INLINE void survive(const Island& island, std::size_t column, bool restart
   const Real score = fitness_of<Real>(island, island.children, column);
   self.set_child(shape.fitness_field(), score);
   if (restarted) {
-    for (std::size_t field = 0; field < shape.fields(); ++field)
+    for (std::size_t field = 0; field < shape.fields(); ++field) {
       self.set_parent(field, self.child(field));
+    }
     return;
   }
   const auto replaces = score <= self.parent(shape.fitness_field());

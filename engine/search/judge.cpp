@@ -27,7 +27,7 @@ Judge::Judge(const Landscape& landscape, Penalties& penalties, const Options& op
       gap_(options.gap),
       target_cost_(options.target),
       evaluator_(landscape.program) {
-  if (target_cost_ && landscape.model.maximize) target_cost_ = -*target_cost_;
+  if (target_cost_) target_cost_ = landscape.model.oriented(*target_cost_);
 }
 
 /// The worst that it may be.
@@ -175,8 +175,9 @@ void Judge::distrust_ties(const Candidate& candidate, const Check& check) {
     const double margin = candidate.outputs[k];
     const bool is_tie =
         margin >= 0 && margin <= std::min(constraint.noise, hair * penalties_->spreads()[k]);
-    if (constraint.satisfied == false && is_tie && rows[k - 1].room == infinity)
+    if (constraint.satisfied == false && is_tie && rows[k - 1].room == infinity) {
       penalties_->distrust(k, margin);
+    }
   }
 }
 

@@ -40,8 +40,9 @@ Table sample_points(std::span<const Gene> genes, std::size_t count, std::uint64_
                       .genes = genes.data(),
                       .children = points.values.data(),
                       .random = words.data()};
-  for (std::size_t column = 0; column < count; ++column)
+  for (std::size_t column = 0; column < count; ++column) {
     genetic::initialize<double>(island, column);
+  }
   points.values.resize(genes.size() * points.stride());
   return points;
 }

@@ -18,8 +18,9 @@ constexpr double solution_depth = 1e-6;
 
 double worst_violation(const Candidate& candidate) {
   double worst = 0;
-  for (const double margin : std::span(candidate.outputs).subspan(1))
+  for (const double margin : std::span(candidate.outputs).subspan(1)) {
     worst = std::max(worst, -margin);
+  }
   return worst;
 }
 
@@ -35,13 +36,11 @@ void refine(const Landscape& landscape, PointEvaluator& evaluator, std::size_t t
   };
   if (!landscape.model.objective) {
     // A run that gains orders of magnitude has left its scales behind, so another follows.
-    double before = infinity;
-    for (double now = worst_violation(candidate); now < before / 1000;
-         now = worst_violation(candidate)) {
+    double before = 0;
+    do {
+      before = worst_violation(candidate);
       run(false, solution_depth);
-      if (candidate.seems_feasible()) break;
-      before = now;
-    }
+    } while (!candidate.seems_feasible() && worst_violation(candidate) < before / 1000);
     return;
   }
   // Two inequalities that together make an equality leave no depth to aim for.

@@ -29,8 +29,7 @@ class RefinementQueue {
 
   /// Replaces the earlier entry of the same life, if there is one.
   void add(Entry entry);
-  /// Up to `count` entries, fittest first, that are not near anything visited. The rest are
-  /// dropped.
+  /// Up to `count` entries, fittest first and not near anything visited. Drops the rest.
   [[nodiscard]] std::vector<Entry> take(std::size_t count);
   void mark_visited(std::span<const double> point);
 

@@ -12,28 +12,12 @@
 #include "search/landscape.hpp"
 #include "search/partner.hpp"
 #include "search/population.hpp"
+#include "search/sizing.hpp"
 #include "support/workers.hpp"
 
 namespace gavel {
 
 inline constexpr std::size_t generations_per_epoch = 16;
-
-/// How many islands a search has. It starts with few, so that an easy problem ends quickly.
-struct IslandCounts {
-  std::size_t first = 0;
-  std::size_t most = 0;
-};
-
-struct SearchSize {
-  Shape shape;
-  IslandCounts islands;
-};
-
-/// The user's choice of population where there is one, and otherwise as many of the islands that
-/// `suit` the back end as fit in memory and in the limit on evaluations.
-/// Throws `InputError` if the user's choice would not fit in memory.
-[[nodiscard]] SearchSize size_search(const Landscape& landscape, const Options& options,
-                                     IslandCounts suit);
 
 struct SearchOutcome {
   std::optional<Solution> best;

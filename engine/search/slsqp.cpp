@@ -157,8 +157,9 @@ class SlsqpRun {
   void write_gradient(std::size_t output, double sign, double* gradient) const {
     const double* slopes = &jacobian_[output * variables_.size()];
     const double factor = sign / scales_[output];
-    for (std::size_t k = 0; k < variables_.size(); ++k)
+    for (std::size_t k = 0; k < variables_.size(); ++k) {
       gradient[k] = slopes[k] * units_[k] * factor;
+    }
   }
 
   [[nodiscard]] double scaled_cost() const {
@@ -170,8 +171,9 @@ class SlsqpRun {
 
   [[nodiscard]] double merit() const {
     const auto is_nan = [](double value) { return std::isnan(value); };
-    if (!std::isfinite(current_.cost()) || std::ranges::any_of(current_.outputs, is_nan))
+    if (!std::isfinite(current_.cost()) || std::ranges::any_of(current_.outputs, is_nan)) {
       return infinity;
+    }
     double worst = 0;
     for (std::size_t k = 1; k < outputs_.size(); ++k) worst = std::max(worst, shortfall(k));
     return goal_.lower_cost ? scaled_cost() + violation_price * worst : worst;

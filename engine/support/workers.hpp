@@ -19,8 +19,7 @@ class Workers {
 
   [[nodiscard]] std::size_t count() const { return count_; }
 
-  /// Runs `task` for each index below `tasks`. `worker` is below `count()`, and picks scratch
-  /// space.
+  /// Runs `task` for each index below `tasks`. `worker`, below `count()`, picks scratch space.
   void for_each(std::size_t tasks, const Task& task);
 
   /// As `for_each`, but hands each finished index to `consume`, one at a time and in order, until

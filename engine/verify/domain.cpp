@@ -52,6 +52,20 @@ tsl::robin_map<NodeId, Bracket> bracket_constants(const Model& model, const Dead
   return brackets;
 }
 
+Extent extent_of(const Variable& variable, const Bracket& lower, const Bracket& upper,
+                 Signs width) {
+  const bool sharp = lower.sharp && upper.sharp && (width.only_zero() || !width.zero);
+  if (variable.integer) return {std::ceil(lower.above) + 0.0, std::floor(upper.below) + 0.0, sharp};
+  if (width.only_zero() && std::isfinite(lower.nearest)) return {lower.nearest, lower.nearest};
+  return {lower.above, upper.below, sharp};
+}
+
+Interval hull_of(const Variable& variable, const Bracket& lower, const Bracket& upper) {
+  const Interval hull{variable.lower == no_node ? -infinity : lower.below,
+                      variable.upper == no_node ? infinity : upper.above};
+  return variable.integer ? Interval{std::ceil(hull.low), std::floor(hull.high)} : hull;
+}
+
 }  // namespace
 
 Domain::Domain(const Model& model, const Deadline& deadline) {
@@ -72,8 +86,9 @@ Domain::Domain(const Model& model, const Deadline& deadline) {
 
   for (const Variable& variable : model.variables) {
     const auto bound = [&](NodeId node, double otherwise) {
-      if (node == no_node)
+      if (node == no_node) {
         return Bracket{Definedness::defined, otherwise, otherwise, otherwise, {}, true};
+      }
       return defined(node, variable.bounds_origin, "a bound of", variable.name);
     };
     const Bracket lower = bound(variable.lower, -largest_double);
@@ -87,20 +102,8 @@ Domain::Domain(const Model& model, const Deadline& deadline) {
           "write [lower, upper]");
     }
 
-    Extent extent{lower.above, upper.below,
-                  lower.sharp && upper.sharp && (width.only_zero() || !width.zero)};
-    Interval hull{variable.lower == no_node ? -infinity : lower.below,
-                  variable.upper == no_node ? infinity : upper.above};
-    if (variable.integer) {
-      hull = {std::ceil(hull.low), std::floor(hull.high)};
-
-      extent.lower = std::ceil(extent.lower) + 0.0;
-      extent.upper = std::floor(extent.upper) + 0.0;
-    } else if (width.only_zero() && std::isfinite(lower.nearest)) {
-      extent = {lower.nearest, lower.nearest};
-    }
-    extents.push_back(extent);
-    hulls.push_back(hull);
+    extents.push_back(extent_of(variable, lower, upper, width));
+    hulls.push_back(hull_of(variable, lower, upper));
     fixed.push_back(width.only_zero() ? variable.lower : no_node);
   }
 }

@@ -48,8 +48,9 @@ class Recorder {
     switch (root % roots_per_constraint) {
       case 0:
         if (state == Definedness::undefined) constraint.satisfied = false;
-        if (state == Definedness::defined && ends.low == ends.high)
+        if (state == Definedness::defined && ends.low == ends.high) {
           constraint.satisfied = ends.low == 1;
+        }
         return constraint.satisfied.has_value();
       case 1: return estimate(constraint.margin, state, ends, report_accuracy_);
       default: return estimate(constraint.value, state, ends, report_accuracy_);
@@ -136,8 +137,9 @@ void Verifier::enclose_roots(std::span<const double> point, Effort effort, const
     open_nodes.push_back(roots_[root]);
   }
   for (ConstraintCheck& constraint : check.constraints) {
-    if (constraint.margin.state == Definedness::defined)
+    if (constraint.margin.state == Definedness::defined) {
       constraint.noise = constraint.margin.ends.width();
+    }
   }
   if (effort == Effort::verdict && fails(check)) return;
 

@@ -69,8 +69,9 @@ TEST_CASE("solve prints a result with the documented names", "[program]") {
   CHECK(result["seed"] == 10);
   CHECK(result["backend"] == "cpu");
   CHECK(result["setup_seconds"] < result["seconds"]);
-  for (const char* key : {"objective", "bound", "evaluations", "boxes", "stopped_by"})
+  for (const char* key : {"objective", "bound", "evaluations", "boxes", "stopped_by"}) {
     CHECK(result.contains(key));
+  }
 }
 
 TEST_CASE("solve prints a table for people", "[program]") {

@@ -86,8 +86,9 @@ TEST_CASE("a sum of a million terms is solved", "[formats]") {
 TEST_CASE("nothing that is deep costs stack", "[formats]") {
   constexpr std::size_t links = 100'000;
   std::string definitions = fmt::format(R"("d{}": "x")", links);
-  for (std::size_t k = 0; k < links; ++k)
+  for (std::size_t k = 0; k < links; ++k) {
     definitions += fmt::format(R"j(, "d{}": "abs(d{})")j", k, k + 1);
+  }
   const std::string nested = repeated("abs(", 19'000) + "x" + repeated(")", 19'000);
   const Problem problem = Problem::parse(fmt::format(
       R"({{"variables": {{"x": [0, 1]}}, "definitions": {{{}}}, "constraints": ["d0 > 0.25", "{} < 0.75", "{}", "{} < 1"]}})",

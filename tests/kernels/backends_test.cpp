@@ -23,8 +23,9 @@ Problem trig8(std::string_view name) {
 }
 
 bool close_to(double value, double truth, double scale) {
-  if (std::isnan(truth) || std::isinf(truth))
+  if (std::isnan(truth) || std::isinf(truth)) {
     return std::isnan(truth) ? std::isnan(value) : value == truth;
+  }
   return std::abs(value - truth) <= 8 * 0x1p-52 * std::max(std::abs(truth), scale);
 }
 

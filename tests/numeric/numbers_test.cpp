@@ -70,15 +70,17 @@ TEST_CASE("sincos keeps its error bound, fused or not", "[numeric]") {
     if (rng.below(2) == 0) angle = std::trunc(angle / eighth) * eighth;
   }
   std::vector<Table> results;
-  for (const TestBackend& backend : host_backends())
+  for (const TestBackend& backend : host_backends()) {
     results.push_back(outputs_on(backend, landscape, points));
+  }
   for (std::size_t k = 0; k < points.columns; ++k) {
     for (std::size_t row = 0; row < 2; ++row) {
       const double truth =
           true_double(problem.model().graph, problem.model().rows[row].margin, points.column(k));
       CAPTURE(points.values[k], row);
-      for (const Table& outputs : results)
+      for (const Table& outputs : results) {
         REQUIRE(std::abs(outputs.row(row + 1)[k] - truth) <= math::sincos_error / 2);
+      }
     }
   }
 }

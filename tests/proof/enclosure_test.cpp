@@ -172,8 +172,9 @@ TEST_CASE("ranges hold the results of the IEEE 1788 test suite", "[proof]") {
       {"neg", "-x"},    {"add", "x + y"},   {"sub", "x - y"}, {"mul", "x * y"},
       {"div", "x / y"}, {"recip", "1 / x"}, {"sqr", "x^2"}};
   for (const std::string& operation : every_operation()) {
-    if (operation.ends_with("(x)") || operation.ends_with("(x, y)"))
+    if (operation.ends_with("(x)") || operation.ends_with("(x, y)")) {
       expressions[operation.substr(0, operation.find('('))] = operation;
+    }
   }
   const std::regex statement(R"(\s*(\w+) \[([^\]]*)\](?: +\[([^\]]*)\])? *= *\[([^\]]*)\];.*)");
   int checked = 0;
@@ -181,8 +182,9 @@ TEST_CASE("ranges hold the results of the IEEE 1788 test suite", "[proof]") {
     std::ifstream file(path);
     std::smatch match;
     for (std::string line; std::getline(file, line);) {
-      if (line.find("empty") != std::string::npos || line.find("nai") != std::string::npos)
+      if (line.find("empty") != std::string::npos || line.find("nai") != std::string::npos) {
         continue;
+      }
       if (!std::regex_match(line, match, statement) || !expressions.contains(match[1])) continue;
       Enclosures enclosures(expressions[match[1]]);
       enclosures.enclose({read_interval(match[2]), read_interval(match[3]), {}});

@@ -59,8 +59,9 @@ std::optional<Planted> plant(std::uint64_t seed) {
     const std::string above = fmt::format("{} >= {}", text, exactly(around.low));
     const std::string below = fmt::format("{} <= {}", text, exactly(around.high));
     constraints += fmt::format(
-        R"(, "{}")", rng.among({above, below, above + " and " + below, "log(y) < -9 or " + below,
-                                fmt::format("{} == {}", text, exactly(around.low))}));
+        R"(, "{}")",
+        rng.among({above, below, fmt::format("{} and {}", above, below), "log(y) < -9 or " + below,
+                   fmt::format("{} == {}", text, exactly(around.low))}));
   }
   const auto [objective, cost] = defined_expression(rng, planted.point);
   planted.cost = cost.high;
@@ -94,8 +95,9 @@ bool follow(const Planted& planted, const Relaxation& relaxation, Bounder& bound
     for (std::size_t field = 0; field < box.size(); ++field) box[field] = batch[field * columns];
     const double verdict = box[program.verdict_field()];
     if (verdict == box_excluded || !holds(box, planted.point) ||
-        box[program.bound_field()] > planted.cost)
+        box[program.bound_field()] > planted.cost) {
       return false;
+    }
     if (verdict == box_too_small) break;
     BoxStack halves(box.size());
     push_halves(box, static_cast<std::size_t>(verdict), program, halves);

@@ -34,8 +34,9 @@ TEST_CASE("each edge case gets its answer", "[solve]") {
     const nlohmann::json meta = meta_of(path);
     const Result result = solve(Problem::load(path), within(200'000));
     CHECK(result.verdict == (meta["expect"] == "feasible" ? Verdict::feasible : Verdict::unknown));
-    if (meta.contains("best_known"))
+    if (meta.contains("best_known")) {
       CHECK(std::abs(objective_of(result) - meta["best_known"].get<double>()) < 1e-6);
+    }
   }
 }
 

@@ -131,8 +131,9 @@ TEST_CASE("refinement takes each place once", "[search]") {
   Bench bench(R"({"variables": {"x": [0, 1]}, "minimize": "x"})");
   RefinementQueue queue(bench.landscape);
   std::uint64_t life = 0;
-  for (const double x : {0.9, 0.5, 0.50001, 0.1})
+  for (const double x : {0.9, 0.5, 0.50001, 0.1}) {
     queue.add({bench.candidate_at({x}), x, 0, ++life});
+  }
   std::vector<double> taken;
   for (const auto& entry : queue.take(4)) taken.push_back(entry.candidate.point[0]);
   CHECK(taken == std::vector{0.1, 0.5, 0.9});

@@ -43,8 +43,9 @@ const std::vector<std::string>& every_operation() {
           "log2", "sqrt", "cbrt", "abs",   "sign",  "floor", "ceil", "erf"}) {
       all.push_back(fmt::format("{}(x)", name));
     }
-    for (const char* name : {"atan2", "mod", "min", "max", "pow", "hypot"})
+    for (const char* name : {"atan2", "mod", "min", "max", "pow", "hypot"}) {
       all.push_back(fmt::format("{}(x, y)", name));
+    }
     return all;
   }();
   return operations;
