@@ -27,7 +27,8 @@ function(gavel_add_lanes name)
   target_compile_definitions(gavel_lanes_${name} PRIVATE
     GAVEL_LANES=${name} GAVEL_LANES_NAME="${name}" HWY_COMPILE_ONLY_STATIC
     HWY_DISABLE_PCLMUL_AES HWY_DISABLE_F16C HWY_IS_DEBUG_BUILD=0)
-  target_compile_options(gavel_lanes_${name} PRIVATE ${ARGN})
+  # Unoptimized, it would emit small inline functions that the linker could share with other code.
+  target_compile_options(gavel_lanes_${name} PRIVATE ${ARGN} $<IF:$<BOOL:${GAVEL_SANITIZE}>,-O1,-O3>)
   target_sources(gavel PRIVATE $<TARGET_OBJECTS:gavel_lanes_${name}>)
 endfunction()
 
