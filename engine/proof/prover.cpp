@@ -14,7 +14,7 @@ constexpr std::size_t most_stack_bytes = std::size_t{128} << 20;  // Over all ta
 /// Room for a dive of one box at a time, once a stack has had its share.
 constexpr std::size_t spare_levels = 1024;
 
-constexpr std::size_t fewest_batches_in_a_task = 4;
+constexpr std::size_t fewest_batches_in_a_task = 2;
 constexpr std::size_t most_batches_in_a_task = 256;
 constexpr std::size_t dives_for_each_shallow_box = 16;
 
@@ -76,15 +76,15 @@ Prover::Prover(const Relaxation& relaxation, Bounder& bounder, Workers& workers,
 
 std::uint64_t Prover::slice() const {
   const std::uint64_t batch = bounder_->batch_size();
-  return std::clamp(boxes_ / 4, fewest_batches_in_a_task * batch,
+  return std::clamp(boxes_ / 4, 2 * fewest_batches_in_a_task * batch,
                     tasks_.size() * most_batches_in_a_task * batch);
 }
 
 void Prover::advance(double cutoff, const Deadline& deadline) {
   cutoff_ = cutoff;
   const std::uint64_t budget = slice();
-  const std::size_t count =
-      std::clamp<std::uint64_t>(budget / (16 * bounder_->batch_size()), 1, tasks_.size());
+  const std::size_t count = std::clamp<std::uint64_t>(
+      budget / (fewest_batches_in_a_task * bounder_->batch_size()), 1, tasks_.size());
   // Diving excludes boxes fastest, but only work on the lowest bounds moves the bound.
   const std::uint64_t end_of_breadth = boxes_ + budget / dives_for_each_shallow_box;
   while (is_best_first() && boxes_ < end_of_breadth && has_open_boxes() && !deadline.passed()) {

@@ -190,9 +190,12 @@ class Pruner {
     const Real size = magnitude(range).low;
     const auto splits = width > 1e-60 && width > size * 0x1p-50 && size < huge;
     const BoxAxis axis = program_.axes[k];
-    const Real relative = axis.inverse_width > 0
-                              ? width * axis.inverse_width
-                              : lesser(width / greater(size, Real(1.0)), Real(4.0));
+    Real relative = width * axis.inverse_width;
+    if (axis.inverse_width == 0) {
+      // Such a variable often just names an expression, and shrinks as the others are split.
+      const Real span = width / greater(size, Real(1.0));
+      relative = select(span > many_magnitudes, Real(4.0), lesser(span, Real(4.0)) * 0x1p-8);
+    }
     return axis.matters ? select(splits, relative + tiny, Real(0.0)) : Real(0.0);
   }
 

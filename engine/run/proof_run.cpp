@@ -7,10 +7,10 @@ namespace gavel {
 namespace {
 
 /// The search works this long for each operation first, so an easy problem pays for no proof.
-constexpr double head_start_per_operation = 100;
+constexpr double head_start_per_operation = 60;
 constexpr double least_head_start = 1e5;
 /// The proof gets as much work as the search at first, and more while that finds no point.
-constexpr double work_that_doubles_the_share = 1e9;
+constexpr double work_that_doubles_the_share = 6e8;
 constexpr double greatest_share = 16;
 /// Boxes without a better bound. Far out, intervals often give the same bound for ever.
 constexpr std::uint64_t patience_when_unbounded = 2'000'000;

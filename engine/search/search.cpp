@@ -118,8 +118,8 @@ class Search {
     consider_elites(epoch, result.reports);
     archipelago_.review(epoch, result.reports);
     if (partner_ != nullptr && !succeeded()) {
-      // Refinement doubles the epoch's work.
-      take_up(partner_->advance(2 * work, judge_.best_cost(), is_fruitless(), deadline_));
+      // Refinement adds to the epoch's work.
+      take_up(partner_->advance(1.5 * work, judge_.best_cost(), is_fruitless(), deadline_));
     }
     ++epochs_;
     report_progress();
@@ -143,7 +143,7 @@ class Search {
   [[nodiscard]] double work_per_individual() const {
     return 10 + 3 * static_cast<double>(landscape_.variables()) +
            0.5 * static_cast<double>(landscape_.outputs()) +
-           0.2 * static_cast<double>(landscape_.tape.instructions.size());
+           0.05 * static_cast<double>(landscape_.tape.instructions.size());
   }
 
   void refine_waiting_elites() {

@@ -108,13 +108,13 @@ class SlsqpRun {
     const auto n = static_cast<double>(variables_.size());
     const auto m = static_cast<double>(outputs_.size());
     return 1500 + 1.5 * n * n * (m + 2 * n) +
-           6 * static_cast<double>(landscape_.program.operations());
+           3 * static_cast<double>(landscape_.program.operations());
   }
 
   bool evaluate() {
     if (!allowance_.covers(1)) return false;
     ++allowance_.evaluations;
-    allowance_.work += 100 + 3 * static_cast<double>(landscape_.program.operations());
+    allowance_.work += 100 + 1.5 * static_cast<double>(landscape_.program.operations());
     evaluator_.evaluate(current_.point, current_.outputs);
     has_jacobian_ = false;
     return true;
