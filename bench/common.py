@@ -1,6 +1,7 @@
 """What the benchmarks share: where things are, running the programs, and printing tables."""
 
 import json
+import resource
 import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -20,6 +21,12 @@ def run_json(*command: object) -> Any:
     if done.returncode not in STATUSES_WITHOUT_A_POINT:
         done.check_returncode()
     return json.loads(done.stdout)
+
+
+def child_seconds() -> float:
+    """The processor time of all the commands that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -14,9 +14,9 @@ FEWEST_CEC2006 = 18
 KNOWN_ACCURACY = 1e-7
 
 
-def checked_run(path: Path, seconds: int) -> Any:
+def checked_run(path: Path, seconds: int, *options: object) -> Any:
     """Raises if the result contradicts the oracle or the file's known answer."""
-    result = run_json(GAVEL, "solve", path, "--json", "--time-limit", seconds)
+    result = run_json(GAVEL, "solve", path, "--json", "--time-limit", seconds, *options)
     spec = json.loads(path.read_bytes())
     best, bound = spec["meta"].get("best_known"), result["bound"]
     wrong = result["verdict"] == "infeasible" and spec["meta"]["expect"] == "feasible"

@@ -7,11 +7,22 @@ from evaluation import evaluation
 from limits import limits
 from proving import deciding, optimizing, refuting
 from reading import reading
+from rivals import rivals
 from solving import feasible, infeasible
 
 BENCHMARKS = {
     run.__name__: run
-    for run in (feasible, infeasible, evaluation, reading, limits, refuting, deciding, optimizing)
+    for run in (
+        feasible,
+        infeasible,
+        evaluation,
+        reading,
+        limits,
+        refuting,
+        deciding,
+        optimizing,
+        rivals,
+    )
 }
 
 

@@ -1,14 +1,15 @@
 add_library(gavel STATIC
   support/source.cpp support/text.cpp support/workers.cpp
   numeric/big_interval.cpp numeric/interval.cpp numeric/precise.cpp numeric/rational.cpp
-  model/collect.cpp model/expand_angles.cpp model/factor.cpp model/graph.cpp model/jacobian.cpp
-  model/model.cpp model/simplify.cpp model/steps.cpp model/tape.cpp
+  model/collect.cpp model/expand_angles.cpp model/expansion.cpp model/factor.cpp model/graph.cpp
+  model/jacobian.cpp model/model.cpp model/simplify.cpp model/squares.cpp model/steps.cpp model/tape.cpp
   formats/expression_parser.cpp formats/json_document.cpp formats/lexer.cpp formats/point_file.cpp
   formats/problem_file.cpp
   verify/domain.cpp verify/rigorous.cpp verify/verifier.cpp
   search/archipelago.cpp search/judge.cpp search/landscape.cpp search/penalties.cpp
   search/refinement.cpp search/search.cpp search/sizing.cpp search/slsqp.cpp
-  proof/boxes.cpp proof/lowering.cpp proof/prover.cpp proof/relaxation.cpp
+  proof/boxes.cpp proof/lemmas.cpp proof/lowering.cpp proof/planner.cpp proof/prover.cpp
+  proof/relaxation.cpp
   cpu/host_bounder.cpp cpu/host_population.cpp cpu/instruction_sets.cpp cpu/reference.cpp
   run/agreement.cpp run/compare.cpp run/evaluation.cpp run/json_output.cpp run/names.cpp
   run/options.cpp run/problem.cpp run/proof_run.cpp run/explain.cpp run/session.cpp

@@ -30,7 +30,7 @@ class DeviceBounder final : public Bounder {
         outputs_(device, relaxation.outputs),
         axes_(device, relaxation.axes),
         scratch_(device, program_.scratch_rows() * batch_size_),
-        boxes_(device, program_.box_fields() * batch_size_) {
+        boxes_(device, program_.hint_field(program_.output_count) * batch_size_) {
     program_.steps = steps_.get();
     program_.links = links_.get();
     program_.outputs = outputs_.get();
@@ -45,11 +45,11 @@ class DeviceBounder final : public Bounder {
   [[nodiscard]] std::size_t granule() const override { return warp; }
   [[nodiscard]] std::size_t most_tasks() const override { return 1; }
 
-  void prune(std::span<double> boxes, std::size_t count, double cutoff,
+  void prune(std::span<double> boxes, std::size_t count, const Aim& aim,
              std::size_t /*worker*/) override {
     device_.upload(boxes_.get(), boxes.data(), boxes.size_bytes());
     device_.launch(
-        threads::Prune{program_, scratch_.get(), batch_size_, boxes_.get(), count, cutoff}, count);
+        threads::Prune{program_, scratch_.get(), batch_size_, boxes_.get(), count, aim}, count);
     device_.wait();
     device_.download(boxes.data(), boxes_.get(), boxes.size_bytes());
   }

@@ -121,11 +121,11 @@ struct Prune {
   std::size_t scratch_stride;
   double* boxes;
   std::size_t count;
-  double cutoff;
+  Aim aim;
 
   GAVEL_INLINE void operator()(std::size_t thread) const {
     ranges::prune_boxes<double, 1>(program, {scratch + thread, scratch_stride},
-                                   {boxes + thread, count}, cutoff);
+                                   {boxes + thread, count}, aim);
   }
 };
 

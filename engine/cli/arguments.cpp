@@ -88,6 +88,9 @@ void add_search_options(CLI::App& command, Options& options) {
   command.add_flag_callback(
       "--no-proof", [&options] { options.prove = false; },
       "Only search; points are verified all the same");
+  command.add_flag_callback(
+      "--no-lemmas", [&options] { options.lemmas = false; },
+      "Prove without symbolic sums of constraints");
   command.add_flag("--explain", options.explain,
                    "Shrink an infeasible problem to a minimal conflict");
   command.add_flag("--center", options.center,

@@ -16,14 +16,14 @@ class HostBounder final : public Bounder {
   [[nodiscard]] std::size_t granule() const override { return box_tile_width; }
   [[nodiscard]] std::size_t most_tasks() const override { return 32; }
 
-  void prune(std::span<double> boxes, std::size_t count, double cutoff,
+  void prune(std::span<double> boxes, std::size_t count, const Aim& aim,
              std::size_t worker) override {
     Aligned<double>& scratch = scratches_[worker];
     if (!scratch) {
       scratch = allocate<double>(program_.scratch_rows() * box_tile_width);
       std::fill_n(used_row(scratch, 0), program_.output_count * box_tile_width, 0);
     }
-    kernels_.prune(program_, scratch.get(), boxes.data(), count, cutoff);
+    kernels_.prune(program_, scratch.get(), boxes.data(), count, aim);
   }
 
   std::vector<bool> used_outputs() override {

@@ -25,7 +25,7 @@ struct LaneKernels {
   void (*survive)(const Island& island, bool restarted);
   /// `scratch` has rows of `box_tile_width`, and `boxes` has rows of `count`.
   void (*prune)(const BoundProgram& program, double* scratch, double* boxes, std::size_t count,
-                double cutoff);
+                const Aim& aim);
 };
 
 /// Loops the shared templates over an island's columns. The tape runs `Depth` packs at a time.
@@ -65,10 +65,10 @@ struct LaneLoops {
   }
 
   static void prune(const BoundProgram& program, double* scratch, double* boxes, std::size_t count,
-                    double cutoff) {
+                    const Aim& aim) {
     for (std::size_t column = 0; column < count; column += box_tile_width) {
       ranges::prune_boxes<Real, box_tile_width / width>(program, {scratch, box_tile_width},
-                                                        {boxes + column, count}, cutoff);
+                                                        {boxes + column, count}, aim);
     }
   }
 

@@ -7,7 +7,6 @@
 #include "model/polynomial.hpp"
 
 namespace gavel {
-namespace {
 
 void normalize(Monomial& factors) {
   std::ranges::sort(factors);
@@ -22,6 +21,8 @@ void normalize(Monomial& factors) {
   factors.resize(kept);
   std::erase_if(factors, [](const Factor& factor) { return factor.power == 0; });
 }
+
+namespace {
 
 /// Finds the terms of a polynomial by their monomials.
 class TermIndex {

@@ -26,6 +26,9 @@ struct Term {
 
 using Polynomial = std::vector<Term>;
 
+/// Sorts the factors, and merges those with the same atom.
+void normalize(Monomial& factors);
+
 /// Sorts each term's factors, adds like terms, and shortens by sin^2 + cos^2 = 1.
 /// Terms that cancel stay, with a zero coefficient, because their atoms may be undefined.
 void collect(Polynomial& polynomial, Graph& graph, const Deadline& deadline);

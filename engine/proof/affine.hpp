@@ -247,6 +247,11 @@ GAVEL_INLINE void enclose_outputs(const BoundProgram& program, const Rows<Real>&
         store_result(step, program.links, rows.pack(k), outcome.range, outcome.line,
                      outcome.absent);
       }
+      if (!program.narrows) continue;
+      const std::size_t trail = program.trail_row(next - program.steps);
+      rows.pack(k).set(trail + row_low, rows.pack(k)[step.result + row_low]);
+      rows.pack(k).set(trail + row_high, rows.pack(k)[step.result + row_high]);
+      rows.pack(k).set(trail + trail_mark, 0.0);
     }
   }
 }

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "proof/program.hpp"
+
 namespace gavel {
 
 /// Runs proof/prune.hpp over batches of boxes. This is all that a proof asks of a back end.
@@ -20,8 +22,9 @@ class Bounder {
   /// How many batches may be in hand at once. It does not depend on the number of threads.
   [[nodiscard]] virtual std::size_t most_tasks() const = 0;
 
-  /// `boxes` has a row of `count` columns for each field. `count` is a multiple of `granule()`.
-  virtual void prune(std::span<double> boxes, std::size_t count, double cutoff,
+  /// `boxes` has a row of `count` columns for each field, and for each hint if those are wanted.
+  /// `count` is a multiple of `granule()`.
+  virtual void prune(std::span<double> boxes, std::size_t count, const Aim& aim,
                      std::size_t worker) = 0;
 
   /// For each output, whether it has helped to exclude anything.

@@ -74,6 +74,50 @@ class BoxPool {
   double volume_ = 0;
 };
 
+/// Boxes as a `Bounder` takes them, a column each.
+class BoxBatch {
+ public:
+  BoxBatch(const BoundProgram& program, std::size_t granule, bool with_hints = false)
+      : program_(program),
+        granule_(granule),
+        rows_(program.hint_field(with_hints ? program.output_count : 0)),
+        box_(program.box_fields()) {}
+
+  /// Spare columns repeat the last box.
+  template <class BoxAt>
+  void load(std::size_t count, BoxAt box_at) {
+    columns_ = (count + granule_ - 1) / granule_ * granule_;
+    values_.resize(rows_ * columns_);
+    Box box;
+    for (std::size_t column = 0; column < columns_; ++column) {
+      if (column < count) box = box_at(column);
+      for (std::size_t k = 0; k < box.size(); ++k) values_[k * columns_ + column] = box[k];
+    }
+  }
+
+  [[nodiscard]] std::span<double> values() { return values_; }
+  [[nodiscard]] std::size_t columns() const { return columns_; }
+  [[nodiscard]] double at(std::size_t field, std::size_t column) const {
+    return values_[field * columns_ + column];
+  }
+  [[nodiscard]] double verdict(std::size_t column) const {
+    return at(program_.verdict_field(), column);
+  }
+  /// Good until the next call.
+  [[nodiscard]] Box box(std::size_t column) {
+    for (std::size_t field = 0; field < box_.size(); ++field) box_[field] = at(field, column);
+    return box_;
+  }
+
+ private:
+  BoundProgram program_;
+  std::size_t granule_;
+  std::size_t rows_;
+  std::size_t columns_ = 0;
+  std::vector<double> values_;
+  std::vector<double> box_;
+};
+
 /// A point within a range: the middle, unless the range spans many magnitudes.
 [[nodiscard]] double split_point(double low, double high);
 

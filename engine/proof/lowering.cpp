@@ -38,17 +38,18 @@ NodeId lowered(Graph& graph, Op op, NodeId a, NodeId b, NodeId c) {
 
 }  // namespace
 
-void lower_for_proof(Formulas& formulas, const Deadline& deadline) {
-  Graph& graph = formulas.graph;
+std::vector<NodeId> lower_for_proof(Graph& graph, std::vector<NodeId> roots,
+                                    const Deadline& deadline) {
   std::vector<NodeId> images(graph.size());
   std::size_t steps = 0;
-  for (const NodeId id : graph.schedule(formulas.roots)) {
+  for (const NodeId id : graph.schedule(roots)) {
     deadline.poll(steps++);
     const Node node = graph[id];
     const auto arg = [&](std::size_t k) { return k < arity(node.op) ? images[node.args[k]] : 0; };
     images[id] = arity(node.op) == 0 ? id : lowered(graph, node.op, arg(0), arg(1), arg(2));
   }
-  for (NodeId& root : formulas.roots) root = images[root];
+  for (NodeId& root : roots) root = images[root];
+  return roots;
 }
 
 }  // namespace gavel

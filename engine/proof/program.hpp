@@ -25,6 +25,11 @@ enum ValueRow : std::uint8_t {
   value_rows,
 };
 
+/// Values share rows, so for narrowing each step leaves a trail: `row_low`, `row_high`, and a mark
+/// that is 1 once those have been narrowed.
+inline constexpr std::size_t trail_mark = 2;
+inline constexpr std::size_t trail_rows = 3;
+
 /// The first two rows are zero: the coefficient and blame of a variable that a value lacks.
 inline constexpr std::uint32_t zero_row = 0;
 inline constexpr std::size_t most_coefficients = 128;
@@ -50,6 +55,8 @@ struct BoundStep {
   std::uint32_t a = 0;
   std::uint32_t b = 0;
   std::uint32_t c = 0;
+  std::uint32_t a_step = 0;  ///< The steps that made `a` and `b`.
+  std::uint32_t b_step = 0;
   std::uint32_t first_link = 0;
   std::uint32_t links = 0;
   double p = 0;
@@ -69,6 +76,7 @@ struct BoundOutput {
   std::uint32_t value = 0;
   std::uint32_t first_link = 0;
   std::uint32_t links = 0;
+  std::uint32_t step = 0;
 };
 
 /// A range this many times the size of its value nearest to zero, or of 1, is split by magnitude.
@@ -92,6 +100,7 @@ struct BoundProgram {
   std::size_t value_row_count = 0;
   bool has_objective = false;
   bool uses_simplex = false;
+  bool narrows = false;
 
   // The scratch rows that follow the values.
   /// For each output, 1 once it has helped to exclude anything. These start at zero, and last.
@@ -111,7 +120,12 @@ struct BoundProgram {
   [[nodiscard]] GAVEL_INLINE std::size_t spare_row(std::size_t variable) const {
     return to_row(variables) + variable;
   }
-  [[nodiscard]] GAVEL_INLINE std::size_t simplex_row() const { return spare_row(variables); }
+  [[nodiscard]] GAVEL_INLINE std::size_t trail_row(std::size_t step) const {
+    return spare_row(variables) + step * trail_rows;
+  }
+  [[nodiscard]] GAVEL_INLINE std::size_t simplex_row() const {
+    return trail_row(narrows ? step_count : 0);
+  }
   [[nodiscard]] GAVEL_INLINE std::size_t scratch_rows() const {
     return simplex_row() +
            (uses_simplex ? (output_count + variables + 2) * (variables + 1) + output_count : 0);
@@ -122,9 +136,34 @@ struct BoundProgram {
   [[nodiscard]] GAVEL_INLINE std::size_t bound_field() const { return 2 * variables; }
   /// The variable to split next, `box_excluded` or `box_too_small`.
   [[nodiscard]] GAVEL_INLINE std::size_t verdict_field() const { return 2 * variables + 1; }
+  /// Until a box is pruned, the same field holds its number in the certificate.
+  [[nodiscard]] GAVEL_INLINE std::size_t number_field() const { return verdict_field(); }
   [[nodiscard]] GAVEL_INLINE std::size_t box_fields() const { return 2 * variables + 2; }
+  /// In a batch that wants hints: the output's multiplier if it has one that helped, or else
+  /// `hint_alone` if it helped by itself, or else zero.
+  [[nodiscard]] GAVEL_INLINE std::size_t hint_field(std::size_t output) const {
+    return box_fields() + output;
+  }
 };
 
+/// Which variables may be split. Among those, blame and width decide.
+struct SplitRule {
+  /// If not zero, only this margin's errors count, for as long as it may fail.
+  std::size_t focus = 0;
+  /// Of the widest variable's width. If negative, it depends on whether there is a cutoff.
+  double least_share = -1;
+
+  friend bool operator==(const SplitRule&, const SplitRule&) = default;
+};
+
+/// What is asked of a batch of boxes.
+struct Aim {
+  double cutoff = infinity;
+  SplitRule rule{};
+  bool wants_hints = false;
+};
+
+inline constexpr double hint_alone = -1;
 inline constexpr double box_excluded = -1;
 inline constexpr double box_too_small = -2;
 

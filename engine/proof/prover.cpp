@@ -18,12 +18,14 @@ constexpr std::size_t fewest_batches_in_a_task = 2;
 constexpr std::size_t most_batches_in_a_task = 256;
 constexpr std::size_t dives_for_each_shallow_box = 16;
 
+void widen(std::vector<Interval>& hull, std::size_t variable, Interval range) {
+  if (hull.size() == variable) hull.push_back(range);
+  hull[variable] = {std::min(hull[variable].low, range.low), std::max(hull[variable].high, range.high)};
+}
+
 void widen(std::vector<Interval>& hull, Box box) {
   const std::size_t variables = box.size() / 2 - 1;
-  hull.resize(variables, {infinity, -infinity});
-  for (std::size_t k = 0; k < variables; ++k) {
-    hull[k] = {std::min(hull[k].low, box[k]), std::max(hull[k].high, box[variables + k])};
-  }
+  for (std::size_t k = 0; k < variables; ++k) widen(hull, k, {box[k], box[variables + k]});
 }
 
 std::vector<double> middle_of(Box box) {
@@ -49,24 +51,22 @@ void Prover::SetAside::add(const SetAside& other) {
   count += other.count;
   least_bound = std::min(least_bound, other.least_bound);
   volume += other.volume;
-  hull.resize(other.hull.size(), {infinity, -infinity});
-  for (std::size_t k = 0; k < hull.size(); ++k) {
-    hull[k] = {std::min(hull[k].low, other.hull[k].low),
-               std::max(hull[k].high, other.hull[k].high)};
-  }
+  for (std::size_t k = 0; k < other.hull.size(); ++k) widen(hull, k, other.hull[k]);
   latest = other.latest;
 }
 
-Prover::Prover(const Relaxation& relaxation, Bounder& bounder, Workers& workers, Refutes refutes)
-    : program_(relaxation.program()),
-      first_box_(relaxation.first_box),
+Prover::Prover(Method method, Bounder& bounder, Workers& workers, Refutes refutes)
+    : program_(method.relaxation->program()),
+      rule_(method.rule),
+      first_box_(method.relaxation->first_box),
       bounder_(&bounder),
       workers_(&workers),
       refutes_(std::move(refutes)),
       pool_(program_.box_fields()),
-      tasks_(bounder.most_tasks(), {BoxStack(program_.box_fields())}),
+      tasks_(bounder.most_tasks(),
+             {BoxStack(program_.box_fields()), BoxBatch(program_, bounder.granule())}),
       most_stacked_(most_stack_bytes / tasks_.size() / sizeof(double) / program_.box_fields()),
-      least_batch_seconds_(1e-9 * relaxation.work_per_box() *
+      least_batch_seconds_(1e-9 * method.relaxation->work_per_box() *
                            static_cast<double>(bounder.granule())) {
   for (std::size_t k = 0; k < program_.variables; ++k) {
     if (first_box_[k] > first_box_[program_.variables + k]) return;
@@ -142,32 +142,19 @@ void Prover::move_to_pool(BoxStack& stack, std::size_t count) {
 
 void Prover::work(Task& task, std::uint64_t budget, std::size_t worker,
                   const Deadline& deadline) const {
-  const std::size_t fields = program_.box_fields();
-  const std::size_t granule = bounder_->granule();
-  std::vector<double> box(fields);
+  BoxBatch& batch = task.batch;
   for (Pace pace(deadline, least_batch_seconds_);
        task.boxes < budget && !task.stack.empty() && pace.allows_step();) {
     // A stack grows by a batch for each level, so one that is running out of room takes less.
     const std::size_t room = most_stacked_ - std::min(most_stacked_, task.stack.size());
     const std::size_t count = std::min({task.stack.size(), bounder_->batch_size(), 1 + room / 8});
-    const std::size_t columns = (count + granule - 1) / granule * granule;
-    task.batch.resize(fields * columns);
-    for (std::size_t column = 0; column < columns;
-         ++column) {  // Spare columns repeat the last box.
-      const Box from = task.stack[task.stack.size() - count + std::min(column, count - 1)];
-      for (std::size_t field = 0; field < fields; ++field) {
-        task.batch[field * columns + column] = from[field];
-      }
-    }
-    bounder_->prune(task.batch, columns, cutoff_, worker);
+    const std::size_t first = task.stack.size() - count;
+    batch.load(count, [&](std::size_t k) { return task.stack[first + k]; });
+    bounder_->prune(batch.values(), batch.columns(), {cutoff_, rule_}, worker);
     task.stack.pop(count);
     task.boxes += count;
     for (std::size_t column = 0; column < count; ++column) {
-      if (task.batch[program_.verdict_field() * columns + column] == box_excluded) continue;
-      for (std::size_t field = 0; field < fields; ++field) {
-        box[field] = task.batch[field * columns + column];
-      }
-      file(box, task, deadline);
+      if (batch.verdict(column) != box_excluded) file(batch.box(column), task, deadline);
     }
   }
 }

@@ -24,7 +24,7 @@ class Prover {
   /// Says whether a point is known, exactly, to be no solution costing at most the cutoff.
   using Refutes = std::function<bool(std::span<const double> point, double cutoff)>;
 
-  Prover(const Relaxation& relaxation, Bounder& bounder, Workers& workers, Refutes refutes);
+  Prover(Method method, Bounder& bounder, Workers& workers, Refutes refutes);
 
   /// Works through one slice, which grows with the proof. `cutoff` must never rise.
   void advance(double cutoff, const Deadline& deadline);
@@ -58,7 +58,7 @@ class Prover {
 
   struct Task {
     BoxStack stack;
-    std::vector<double> batch{};
+    BoxBatch batch;
     SetAside aside{};
     std::uint64_t boxes = 0;
     bool has_refuted_points = false;
@@ -75,6 +75,7 @@ class Prover {
   [[nodiscard]] double share_of(Box box) const;
 
   BoundProgram program_;
+  SplitRule rule_;
   Box first_box_;
   Bounder* bounder_;
   Workers* workers_;

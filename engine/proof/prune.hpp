@@ -3,6 +3,7 @@
 // What happens to one box: it is excluded, or it is shrunk and a variable is chosen to split.
 // No solution that costs at most the cutoff is ever lost.
 
+#include "proof/narrowing.hpp"
 #include "proof/simplex.hpp"
 
 namespace gavel::ranges {
@@ -11,21 +12,24 @@ template <class Real>
 class Pruner {
  public:
   GAVEL_INLINE Pruner(const BoundProgram& program, const Rows<Real>& rows, const Rows<Real>& box,
-                      double cutoff)
+                      const Aim& aim)
       : program_(program),
         rows_(rows),
         box_(box),
-        cutoff_(cutoff),
+        cutoff_(aim.cutoff),
+ rule_(aim.rule),
+ wants_hints_(aim.wants_hints),
         bound_(box[program.bound_field()]) {}
 
   /// The outputs must have been enclosed.
   GAVEL_INLINE void run() {
+    for (std::size_t k = 0; wants_hints_ && k < program_.output_count; ++k) {
+      box_.set(program_.hint_field(k), 0.0);
+    }
     exclude_by_ranges();
+    if (program_.narrows && any(open())) narrow();
     if (any(open())) {
-      for (std::size_t k = 0; k < program_.variables; ++k) {
-        rows_.set(program_.from_row(k), -1.0);
-        rows_.set(program_.to_row(k), 1.0);
-      }
+      for (std::size_t k = 0; k < program_.variables; ++k) set_places(k);
       for (std::size_t k = 0; k < program_.output_count; ++k) {
         shrink_by_output(k);
         rows_.set(program_.multiplier_row(k), k == 0 ? 1.0 : 0.0);
@@ -57,9 +61,17 @@ class Pruner {
   }
 
   template <class Mask>
-  GAVEL_INLINE void mark_used(std::size_t output, Mask where) const {
+  GAVEL_INLINE void mark_used(std::size_t output, Mask where, Real hint = hint_alone) const {
     const std::size_t row = program_.used_row(output);
     rows_.set(row, select(where && open(), Real(1.0), rows_[row]));
+    give_hint(output, where, hint);
+  }
+
+  template <class Mask>
+  GAVEL_INLINE void give_hint(std::size_t output, Mask where, Real hint) const {
+    if (!wants_hints_) return;
+    const std::size_t field = program_.hint_field(output);
+    box_.set(field, select(where && open(), hint, box_[field]));
   }
 
   GAVEL_INLINE void exclude_by_ranges() {
@@ -71,6 +83,45 @@ class Pruner {
       mark_used(k, fails);
       exclude(fails);
     }
+  }
+
+  /// Leaves the narrowed ends in the box.
+  GAVEL_INLINE void narrow() {
+    Narrower<Real> narrower(program_, rows_);
+    for (std::size_t k = 0; k < program_.output_count; ++k) {
+      const Range<Real> limits{Real(k == 0 ? -infinity : 0), Real(k == 0 ? cutoff_ : infinity)};
+      const auto takes_part = narrower.narrow(program_.outputs[k].step, limits, open());
+      rows_.set(program_.multiplier_row(k), math::truth<Real>(takes_part));
+    }
+    narrower.carry_back();
+    auto gains = narrower.failed();
+    for (std::size_t k = 0; k < program_.variables; ++k) {
+      const Range<Real> old = range_of_variable(k);
+      const Range<Real> range = narrower.range_of(program_.outputs[program_.output_count + k].step);
+      gains = gains || range.low > old.low || range.high < old.high;
+      box_.set(k, range.low);
+      box_.set(program_.variables + k, range.high);
+    }
+    for (std::size_t k = 0; k < program_.output_count; ++k) {
+      mark_used(k, gains && rows_[program_.multiplier_row(k)] > 0.0);
+    }
+    exclude(narrower.failed());
+  }
+
+  /// As the box was given.
+  [[nodiscard]] GAVEL_INLINE Range<Real> range_of_variable(std::size_t k) const {
+    return range_at(rows_, program_.outputs[program_.output_count + k].value);
+  }
+
+  GAVEL_INLINE void set_places(std::size_t k) const {
+    const std::size_t value = program_.outputs[program_.output_count + k].value;
+    const Real center = rows_[value + row_center];
+    const Real radius = rows_[value + row_radius];
+    const auto usable = radius > 1e-200 && radius < huge;
+    const Real from = (box_[k] - center) / radius - line_rounding;
+    const Real to = (box_[program_.variables + k] - center) / radius + line_rounding;
+    rows_.set(program_.from_row(k), select(usable && from > -1.0, from, Real(-1.0)));
+    rows_.set(program_.to_row(k), select(usable && to < 1.0, to, Real(1.0)));
   }
 
   [[nodiscard]] GAVEL_INLINE Real most_of(Real coefficient, std::size_t variable) const {
@@ -137,16 +188,27 @@ class Pruner {
     most = select(scale < huge, most + (scale * sum_rounding + tiny), Real(infinity));
 
     const auto with_cost = rows_[program_.multiplier_row(0)] > 0.0;
-    bound_ = select(with_cost && open(), greater(-most, bound_), bound_);
+    const auto raises_bound = with_cost && open() && -most > bound_;
+    bound_ = select(raises_bound, -most, bound_);
     most = select(with_cost, up(most + cutoff_), most);
     Real gained = 0.0;
     for (std::size_t k = 0; k < program_.variables; ++k) {
       gained = gained + shrink_variable(k, rows_[program_.spare_row(k)], most);
     }
-    for (std::size_t k = 1; k < program_.output_count; ++k) {
-      mark_used(k, rows_[program_.multiplier_row(k)] > 0.0 && (gained > 0.0 || most < 0.0));
+    const auto cuts = gained > 0.0 || most < 0.0;
+    for (std::size_t k = 0; k < program_.output_count; ++k) {
+      const Real weight = rows_[program_.multiplier_row(k)];
+      if (k > 0) mark_used(k, weight > 0.0 && cuts, weight);
+      give_hint(k, weight > 0.0 && (cuts || raises_bound), weight);
     }
     exclude(most < 0.0);
+  }
+
+  /// A little wider, with ends that take few digits in a certificate and leave its checker room.
+  [[nodiscard]] GAVEL_INLINE static Range<Real> coarsened(Range<Real> range) {
+    const Real room = (range.high - range.low) * 0x1p-11;
+    const Real shift = room * 0x1p51;
+    return hull({(range.low - room + shift) - shift, (range.high + room + shift) - shift}, range);
   }
 
   GAVEL_INLINE void write_box() {
@@ -158,9 +220,11 @@ class Pruner {
       const Real slack = (fabs(center) + radius) * line_rounding + tiny;
       const Range<Real> kept{center + radius * rows_[program_.from_row(k)] - slack,
                              center + radius * rows_[program_.to_row(k)] + slack};
-      Range<Real> range = range_at(rows_, value);
+      Range<Real> range{box_[k], box_[program_.variables + k]};
       range = choose(radius < huge, clipped(range, kept), range);
-      if (program_.axes[k].integer) range = {ceil(range.low), floor(range.high)};
+      exclude(range.low > range.high);
+      range = program_.axes[k].integer ? Range<Real>{ceil(range.low), floor(range.high)}
+                                       : clipped(range_of_variable(k), coarsened(range));
       exclude(range.low > range.high);
       box_.set(k, range.low);
       box_.set(program_.variables + k, range.high);
@@ -207,6 +271,8 @@ class Pruner {
                                                rows_[program_.outputs[k].value + row_error]);
     }
     for (std::size_t k = 0; k < program_.variables; ++k) rows_.set(program_.spare_row(k), 0.0);
+    const Real focus_low = rows_[program_.outputs[rule_.focus].value + row_low];
+    const Real focused = rule_.focus == 0 ? Real(0.0) : math::truth<Real>(focus_low < 0.0);
     Real total = 0.0;
     for (std::size_t k = 0; k < program_.output_count; ++k) {
       const BoundOutput output = program_.outputs[k];
@@ -215,7 +281,9 @@ class Pruner {
         blame = blame + rows_[link->result + 1];
       }
       const auto usable = blame > 1e-200 && blame < 1e200;
-      const Real urgency = select(usable, urgency_of(k, combined_error), Real(0.0));
+      const Real urgency = select(
+          usable, select(focused > 0.0, Real(k == rule_.focus ? 1.0 : 0.0), urgency_of(k, combined_error)),
+          Real(0.0));
       total = total + urgency;
       const Real weight = urgency / blame;
       for (const Link* link = begin(output); link != end(output); ++link) {
@@ -226,7 +294,10 @@ class Pruner {
 
     // Blame alone would chase the boundary of a constraint that can be met. With no cutoff to
     // steer by, only the widest variables may be split.
-    const double least_share = cutoff_ == infinity ? 0.3 : 0;
+    const double usual_share = cutoff_ == infinity ? 0.3 : 0;
+    const Real least_share = select(
+        focused > 0.0, Real(0.0), Real(rule_.least_share < 0 ? usual_share : rule_.least_share));
+    const Real least_blame = select(focused > 0.0, Real(1e-6), Real(1e-3));
     Real widest = 0.0;
     for (std::size_t k = 0; k < program_.variables; ++k) {
       widest = greater(relative_width(k), widest);
@@ -237,7 +308,7 @@ class Pruner {
       const Real width = relative_width(k);
       const Real share = width / widest;
       const Real blame = rows_[program_.spare_row(k)] / (total + tiny);
-      const Real score = (select(share < least_share, Real(0.0), blame) + 1e-3) * share;
+      const Real score = (select(share < least_share, Real(0.0), blame) + least_blame) * share;
       const auto better = width > 0.0 && (score > best || best < 0.0);
       best = select(better, score, best);
       chosen = select(better, Real(static_cast<double>(k)), chosen);
@@ -249,6 +320,8 @@ class Pruner {
   Rows<Real> rows_;
   Rows<Real> box_;
   double cutoff_;
+  SplitRule rule_;
+  bool wants_hints_;
   Real bound_;
   Real excluded_ = 0.0;
 };
@@ -256,10 +329,10 @@ class Pruner {
 /// Works on `Depth` neighbouring packs of boxes.
 template <class Real, std::size_t Depth>
 GAVEL_INLINE void prune_boxes(const BoundProgram& program, const Rows<Real>& rows,
-                              const Rows<Real>& box, double cutoff) {
+                              const Rows<Real>& box, const Aim& aim) {
   enclose_outputs<Real, Depth>(program, rows, box);
   for (std::size_t k = 0; k < Depth; ++k) {
-    Pruner<Real>(program, rows.pack(k), box.pack(k), cutoff).run();
+    Pruner<Real>(program, rows.pack(k), box.pack(k), aim).run();
   }
 }
 

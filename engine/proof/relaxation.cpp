@@ -15,6 +15,9 @@ namespace {
 constexpr std::size_t most_simplex_variables = 32;
 constexpr std::size_t most_simplex_outputs = 96;
 
+/// Longer trails fall out of the cache.
+constexpr std::size_t most_narrowed_steps = 2000;
+
 constexpr Interval nowhere{1, 0};
 
 Interval outward(const Enclosure<PreciseRange>& value, const PreciseArithmetic& arithmetic) {
@@ -171,6 +174,8 @@ class RowAllocator {
       const auto [a, b, c] = draft.operands;
       step.a = places_[a].value;
       step.b = places_[b].value;
+      step.a_step = places_[a].step;
+      step.b_step = places_[b].step;
       step.c = c == no_node ? 0 : places_[c].value;
       links = merged(links_of(a), links_of(b));
       step.keeps_coefficients = links.size() <= most_coefficients;
@@ -181,8 +186,9 @@ class RowAllocator {
     step.first_link = static_cast<std::uint32_t>(relaxation_.links.size());
     step.links = static_cast<std::uint32_t>(links.size());
     relaxation_.links.insert(relaxation_.links.end(), links.begin(), links.end());
+    places_[draft.node] = {step.result, step.first_link, step.links,
+                           static_cast<std::uint32_t>(relaxation_.steps.size())};
     relaxation_.steps.push_back(step);
-    places_[draft.node] = {step.result, step.first_link, step.links};
 
     for (const NodeId operand : draft.operands) {
       if (operand == no_node || --uses_[operand] > 0) continue;
@@ -231,29 +237,32 @@ class RowAllocator {
 
 }  // namespace
 
-Relaxation::Relaxation(const Model& model, const Domain& domain, const Deadline& deadline)
-    : has_objective(model.objective.has_value()) {
-  Formulas formulas = simplify(model.graph, model.search_outputs(), domain.fixed, deadline);
-  lower_for_proof(formulas, deadline);
+Relaxation::Relaxation(const Model& model, const Domain& domain, const Deadline& deadline,
+                       std::optional<Lemmas> added)
+    : lemmas(std::move(added)), has_objective(model.objective.has_value()) {
+  const Graph& source = lemmas ? lemmas->graph : model.graph;
+  std::vector<NodeId> roots = model.search_outputs();
+  if (lemmas) std::ranges::transform(lemmas->list, std::back_inserter(roots), &Lemma::margin);
+  formulas = simplify(source, roots, domain.fixed, deadline);
+  Graph& graph = formulas.graph;
+  roots = lower_for_proof(graph, formulas.roots, deadline);
+
   const std::size_t count = model.variables.size();
-  for (std::size_t k = 0; k < count; ++k) {
-    formulas.roots.push_back(formulas.graph.leaf(Op::Variable, k));
+  std::vector<bool> matters(count);
+  for (const NodeId id : graph.schedule(roots)) {
+    if (graph[id].op == Op::Variable) matters[graph[id].index()] = true;
   }
+  for (std::size_t k = 0; k < count; ++k) roots.push_back(graph.leaf(Op::Variable, k));
   const std::vector<Interval> uniforms =
-      enclose_uniforms(model.graph, formulas.uniforms, domain, deadline);
-  const std::vector<Draft> drafts = Drafter(formulas.graph, uniforms).draft(formulas.roots);
-  RowAllocator allocator(*this, formulas.graph.size(), drafts, formulas.roots);
+      enclose_uniforms(source, formulas.uniforms, domain, deadline);
+  const std::vector<Draft> drafts = Drafter(graph, uniforms).draft(roots);
+  RowAllocator allocator(*this, graph.size(), drafts, roots);
   for (const Draft& draft : drafts) {
     deadline.poll(steps.size());
     allocator.add(draft);
   }
-  for (const NodeId root : formulas.roots) outputs.push_back(allocator.place_of(root));
+  for (const NodeId root : roots) outputs.push_back(allocator.place_of(root));
 
-  std::vector<bool> matters(count);
-  for (const NodeId id :
-       formulas.graph.schedule(std::span(formulas.roots).first(formulas.roots.size() - count))) {
-    if (formulas.graph[id].op == Op::Variable) matters[formulas.graph[id].index()] = true;
-  }
   first_box.resize(2 * count);
   for (std::size_t k = 0; k < count; ++k) {
     const Interval range = domain.hulls[k];
@@ -279,7 +288,8 @@ BoundProgram Relaxation::program() const {
           .value_row_count = value_row_count,
           .has_objective = has_objective,
           .uses_simplex = output_count > 1 && output_count <= most_simplex_outputs &&
-                          axes.size() <= most_simplex_variables};
+                          axes.size() <= most_simplex_variables,
+ .narrows = steps.size() <= most_narrowed_steps && !getenv("NONARROW")};
 }
 
 double Relaxation::work_per_box() const {

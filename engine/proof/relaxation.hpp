@@ -1,8 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "model/model.hpp"
+#include "model/simplify.hpp"
+#include "proof/lemmas.hpp"
 #include "proof/program.hpp"
 #include "verify/domain.hpp"
 
@@ -12,16 +15,20 @@ namespace gavel {
 inline constexpr std::size_t most_proof_variables = 500;
 inline constexpr std::size_t most_proof_nodes = 500'000;
 
-/// A model's cost and margins, compiled for bounding over boxes.
+/// A model's cost, its rows' margins and any lemmas, in that order, compiled for bounding over boxes.
 struct Relaxation {
   /// Throws `OutOfTime`.
-  Relaxation(const Model& model, const Domain& domain, const Deadline& deadline);
+  Relaxation(const Model& model, const Domain& domain, const Deadline& deadline,
+             std::optional<Lemmas> added = {});
 
   /// Points into this object.
   [[nodiscard]] BoundProgram program() const;
   /// Roughly the nanoseconds that one box takes on one core.
   [[nodiscard]] double work_per_box() const;
 
+  std::optional<Lemmas> lemmas;
+  /// The outputs, simplified. Its uniforms are nodes of the lemmas' graph, or else the model's.
+  Formulas formulas;
   std::vector<BoundStep> steps;
   std::vector<Link> links;
   std::vector<BoundOutput> outputs;
@@ -30,6 +37,14 @@ struct Relaxation {
   bool has_objective = false;
   /// A box that holds every real point within the bounds.
   std::vector<double> first_box;
+};
+
+/// What a proof bounds, and how it splits.
+struct Method {
+  const Relaxation* relaxation = nullptr;
+  SplitRule rule{};
+
+  friend bool operator==(const Method&, const Method&) = default;
 };
 
 }  // namespace gavel

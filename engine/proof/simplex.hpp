@@ -173,6 +173,8 @@ class Simplex {
         weight = select(rows_[owner_at(k)] == number, rows_[at(0, k)], weight);
       }
       weight = weight * rows_[scale_at(line)] * unit;
+      const Real spread = weight * (0x1p24 + 1);  // A certificate has room for 29 digits.
+      weight = spread - (spread - weight);
       rows_.set(program_.multiplier_row(line),
                 select(weight > 0.0 && weight < huge, weight, Real(0.0)));
     }

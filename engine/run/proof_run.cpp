@@ -20,6 +20,7 @@ constexpr std::uint64_t patience_when_unbounded = 2'000'000;
 ProofRun::ProofRun(const Landscape& landscape, Session& session, const Options& options)
     : landscape_(&landscape),
       session_(&session),
+      use_lemmas_(options.lemmas),
       gap_(options.gap),
       target_cost_(options.target),
       credit_(-least_head_start -
@@ -34,8 +35,16 @@ bool ProofRun::is_within_limits(const Landscape& landscape) {
 
 void ProofRun::prepare(const Deadline& deadline) {
   if (prover_) return;
-  relaxation_ = std::make_unique<Relaxation>(landscape_->model, landscape_->domain, deadline);
-  bounder_ = session_->bounder_for(*relaxation_);
+  planner_ = std::make_unique<Planner>(
+      landscape_->model, landscape_->domain, use_lemmas_,
+      [session = session_](const Relaxation& each) { return session->bounder_for(each); }, deadline);
+  begin(deadline);
+}
+
+void ProofRun::begin(const Deadline& deadline) {
+  if (prover_) abandoned_boxes_ += prover_->boxes();
+  prover_.reset();
+  bounder_ = session_->bounder_for(*planner_->method().relaxation);
   const auto refutes = [landscape = landscape_, deadline](std::span<const double> point,
                                                           double cutoff) {
     const Check check = landscape->verifier.check(point, Effort::report, deadline);
@@ -46,7 +55,23 @@ void ProofRun::prepare(const Deadline& deadline) {
            std::ranges::any_of(check.constraints,
                                [](const auto& c) { return c.satisfied == false; });
   };
-  prover_ = std::make_unique<Prover>(*relaxation_, *bounder_, session_->workers(), refutes);
+  prover_ = std::make_unique<Prover>(planner_->method(), *bounder_, session_->workers(), refutes);
+}
+
+std::uint64_t ProofRun::boxes() const {
+  return abandoned_boxes_ + planner_->sampled_boxes() + prover_->boxes();
+}
+
+double ProofRun::step(const Deadline& deadline) {
+  const std::uint64_t before = boxes();
+  try {
+    if (planner_->reconsider(prover_->boxes(), cutoff_, session_->workers(), deadline)) begin(deadline);
+  } catch (const OutOfTime&) {
+    return 0;
+  }
+  prover_->advance(cutoff_, deadline);
+  return planner_->method().relaxation->work_per_box() *
+         static_cast<double>(boxes() - before + bounder_->granule());
 }
 
 /// Half a unit in the last place of the cost is unknown, and the sum here is rounded too.
@@ -71,24 +96,20 @@ std::vector<double> ProofRun::advance(double work, std::optional<double> best_co
     cutoff_ = std::min(
         cutoff_, std::max(least_bound_within_gap(*best_cost), target_cost_.value_or(-infinity)));
   }
-  const double box_work = relaxation_->work_per_box();
   while (credit_ >= 0 && prover_->has_open_boxes() && !deadline.passed()) {
-    const std::uint64_t before = prover_->boxes();
-    prover_->advance(cutoff_, deadline);
-    credit_ -= box_work * static_cast<double>(prover_->boxes() - before + bounder_->granule());
+    credit_ -= step(deadline);
   }
   if (const double bound = prover_->bound(); landscape_->model.objective && bound != bound_) {
     bound_ = bound;
-    boxes_when_bound_moved_ = prover_->boxes();
+    boxes_when_bound_moved_ = boxes();
   }
-  excluded_ = prover_->excluded_share();
   return prover_->suspect_point();
 }
 
 void ProofRun::run_alone(const Deadline& deadline) {
   prepare(deadline);
   while (prover_->has_open_boxes() && !prover_->has_set_aside() && !deadline.passed()) {
-    prover_->advance(infinity, deadline);
+    step(deadline);
   }
 }
 
@@ -115,7 +136,7 @@ bool ProofRun::may_still_settle() const {
   const bool unbounded = std::ranges::any_of(
       landscape_->domain.hulls, [](Interval hull) { return hull.width() == infinity; });
   const bool stuck =
-      unbounded && prover_->boxes() - boxes_when_bound_moved_ > patience_when_unbounded;
+      unbounded && boxes() - boxes_when_bound_moved_ > patience_when_unbounded;
   return prover_->has_open_boxes() && prover_->set_aside_bound() >= cutoff_ && !stuck;
 }
 
@@ -126,15 +147,15 @@ std::optional<double> ProofRun::as_objective(double cost) const {
 
 void ProofRun::describe(Progress& progress) const {
   if (!prover_) return;
-  progress.boxes = prover_->boxes();
+  progress.boxes = boxes();
   progress.bound = as_objective(bound_);
-  progress.excluded = excluded_;
+  progress.excluded = prover_->excluded_share();
 }
 
 void ProofRun::conclude(std::optional<double> best_cost, Result& result) {
   if (!prover_) return;
   const Model& model = landscape_->model;
-  result.boxes = prover_->boxes();
+  result.boxes = boxes();
   result.excluded = prover_->excluded_share();
   if (result.verdict == Verdict::feasible) {
     if (!best_cost) return;
@@ -153,7 +174,18 @@ void ProofRun::conclude(std::optional<double> best_cost, Result& result) {
   }
   result.verdict = Verdict::infeasible;
   result.stopped_by = StopReason::proof;
-  const std::vector<bool> used = bounder_->used_outputs();
+  name_conflict(result);
+}
+
+void ProofRun::name_conflict(Result& result) {
+  const Model& model = landscape_->model;
+  std::vector<bool> used = bounder_->used_outputs();
+  if (const std::optional<Lemmas>& lemmas = planner_->method().relaxation->lemmas) {
+    for (std::size_t k = 0; k < lemmas->list.size(); ++k) {
+      if (!used[1 + model.rows.size() + k]) continue;
+      for (const auto& [weight, row] : lemmas->list[k].rows) used[1 + row] = true;
+    }
+  }
   result.conflict_needs_objective = model.objective && (used[0] || prover_->has_refuted_points());
   for (std::size_t k = 0; k < model.rows.size(); ++k) {
     const std::size_t constraint = model.rows[k].constraint;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "gavel/result.hpp"
+#include "proof/planner.hpp"
 #include "proof/prover.hpp"
 #include "run/session.hpp"
 #include "search/partner.hpp"
@@ -30,6 +31,11 @@ class ProofRun final : public Partner {
 
  private:
   void prepare(const Deadline& deadline);
+  void begin(const Deadline& deadline);
+  /// Works through one slice, and returns the work that took.
+  double step(const Deadline& deadline);
+  [[nodiscard]] std::uint64_t boxes() const;
+  void name_conflict(Result& result);
   [[nodiscard]] bool excludes_everything() const;
   [[nodiscard]] bool closes_gap(double best_cost) const;
   [[nodiscard]] double least_bound_within_gap(double best_cost) const;
@@ -37,14 +43,15 @@ class ProofRun final : public Partner {
 
   const Landscape* landscape_;
   Session* session_;
+  bool use_lemmas_;
   double gap_;
   std::optional<double> target_cost_;
-  std::unique_ptr<Relaxation> relaxation_;
+  std::unique_ptr<Planner> planner_;
   std::unique_ptr<Bounder> bounder_;
   std::unique_ptr<Prover> prover_;
   double cutoff_ = infinity;
   double bound_ = -infinity;
-  double excluded_ = 0;
+  std::uint64_t abandoned_boxes_ = 0;
   std::uint64_t boxes_when_bound_moved_ = 0;
   double credit_;
   double search_work_ = 0;

@@ -37,7 +37,7 @@ class Enclosures {
         std::fill_n(&boxes[(3 + k) * box_tile_width], box_tile_width, box[k].high);
       }
       std::vector<double>& rows = rows_.emplace_back(program.scratch_rows() * box_tile_width);
-      kernels->prune(program, rows.data(), boxes.data(), box_tile_width, infinity);
+      kernels->prune(program, rows.data(), boxes.data(), box_tile_width, {});
     }
   }
 

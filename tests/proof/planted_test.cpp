@@ -91,7 +91,7 @@ bool follow(const Planted& planted, const Relaxation& relaxation, Bounder& bound
   std::vector<double> batch(box.size() * columns);
   for (int depth = 0; depth < 110; ++depth) {
     for (std::size_t k = 0; k < batch.size(); ++k) batch[k] = box[k / columns];
-    bounder.prune(batch, columns, cutoff, 0);
+    bounder.prune(batch, columns, {cutoff}, 0);
     for (std::size_t field = 0; field < box.size(); ++field) box[field] = batch[field * columns];
     const double verdict = box[program.verdict_field()];
     if (verdict == box_excluded || !holds(box, planted.point) ||
@@ -131,7 +131,7 @@ void check_proof(const Backends& backends) {
     CAPTURE(backend.name);
     Workers workers(1);
     const auto bounder = backend.bounder_for(relaxation);
-    Prover prover(relaxation, *bounder, workers,
+    Prover prover({&relaxation}, *bounder, workers,
                   [](auto /*point*/, double /*cutoff*/) { return false; });
     while (prover.has_open_boxes() && prover.boxes() < 100'000) prover.advance(infinity, {});
     CHECK(prover.excluded_share() == 1);

@@ -41,6 +41,8 @@ struct Options {
   Backend backend = Backend::automatic;
   /// Whether to try for `optimal` and `infeasible`. Points are verified either way.
   bool prove = true;
+  /// Whether a proof may use sums of constraints, simplified symbolically.
+  bool lemmas = true;
   /// With `infeasible`, shrink the conflict until no constraint can be left out of it.
   bool explain = false;
   /// Maximize the smallest scaled margin in place of the objective.

@@ -1,0 +1,1 @@
+"""Other solvers, each given a problem file and timed in processor seconds."""
