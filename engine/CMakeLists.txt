@@ -4,16 +4,20 @@ add_library(gavel STATIC
   model/collect.cpp model/expand_angles.cpp model/expansion.cpp model/factor.cpp model/graph.cpp
   model/jacobian.cpp model/model.cpp model/simplify.cpp model/squares.cpp model/steps.cpp model/tape.cpp
   formats/expression_parser.cpp formats/json_document.cpp formats/lexer.cpp formats/point_file.cpp
-  formats/problem_file.cpp
+  formats/problem_file.cpp formats/certificate.cpp
   verify/domain.cpp verify/rigorous.cpp verify/verifier.cpp
   search/archipelago.cpp search/judge.cpp search/landscape.cpp search/penalties.cpp
   search/refinement.cpp search/search.cpp search/sizing.cpp search/slsqp.cpp
   proof/boxes.cpp proof/lemmas.cpp proof/lowering.cpp proof/planner.cpp proof/prover.cpp
   proof/relaxation.cpp
+  proof/certificate_writer.cpp proof/journal.cpp
+  checker/checker.cpp checker/contractor.cpp checker/enclosures.cpp checker/functions.cpp
+  checker/heading.cpp checker/identities.cpp checker/plain.cpp checker/range.cpp checker/refuter.cpp
+  checker/statement.cpp checker/tree.cpp
   cpu/host_bounder.cpp cpu/host_population.cpp cpu/instruction_sets.cpp cpu/reference.cpp
   run/agreement.cpp run/compare.cpp run/evaluation.cpp run/json_output.cpp run/names.cpp
   run/options.cpp run/problem.cpp run/proof_run.cpp run/explain.cpp run/session.cpp
-  run/solve.cpp run/text_output.cpp)
+  run/solve.cpp run/text_output.cpp run/verification.cpp)
 add_library(gavel::gavel ALIAS gavel)
 target_compile_features(gavel PUBLIC cxx_std_20)
 target_include_directories(gavel PUBLIC include)

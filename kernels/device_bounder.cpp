@@ -48,8 +48,8 @@ class DeviceBounder final : public Bounder {
   void prune(std::span<double> boxes, std::size_t count, const Aim& aim,
              std::size_t /*worker*/) override {
     device_.upload(boxes_.get(), boxes.data(), boxes.size_bytes());
-    device_.launch(
-        threads::Prune{program_, scratch_.get(), batch_size_, boxes_.get(), count, aim}, count);
+    device_.launch(threads::Prune{program_, scratch_.get(), batch_size_, boxes_.get(), count, aim},
+                   count);
     device_.wait();
     device_.download(boxes.data(), boxes_.get(), boxes.size_bytes());
   }

@@ -56,6 +56,11 @@ CLI::App& add_command(CLI::App& app, Command which, const std::string& name,
   return command;
 }
 
+void add_threads(CLI::App& command, Options& options) {
+  add_number<int>(command, "--threads", "N", options.threads,
+                  "Use at most this many cores (default all)");
+}
+
 void add_search_options(CLI::App& command, Options& options) {
   const Options defaults;
   const auto with = [](std::string_view help, auto value) {
@@ -71,8 +76,7 @@ void add_search_options(CLI::App& command, Options& options) {
                      "Stop at a verified objective at least this good");
   add_number<double>(command, "--gap", "G", options.gap,
                      with("How near the best an optimal point must be", defaults.gap));
-  add_number<int>(command, "--threads", "N", options.threads,
-                  "Use at most this many cores (default all)");
+  add_threads(command, options);
 
   std::map<std::string, Backend> backends;
   for (const Backend backend :
@@ -91,6 +95,17 @@ void add_search_options(CLI::App& command, Options& options) {
   command.add_flag_callback(
       "--no-lemmas", [&options] { options.lemmas = false; },
       "Prove without symbolic sums of constraints");
+  const auto is_named = [](const std::string& name) {
+    return name.empty() || name == "-" ? "name a file" : "";
+  };
+  command
+      .add_option_function<std::string>(
+          "--certificate", [&options](const std::string& name) { options.certificate = name; },
+          "Write a proof of infeasible or optimal, for 'gavel verify'")
+      ->type_name("OUT")
+      ->check(is_named);
+  add_number<std::uint64_t>(command, "--certificate-limit", "BYTES", options.certificate_limit,
+                            "Write no larger certificate than this (default 1 GiB)");
   command.add_flag("--explain", options.explain,
                    "Shrink an infeasible problem to a minimal conflict");
   command.add_flag("--center", options.center,
@@ -131,11 +146,19 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   add_search_options(add_command(app, Command::compare, "compare",
                                  "Make the same run on each back end", arguments),
                      arguments.options);
+  CLI::App& verify = add_command(app, Command::verify, "verify",
+                                 "Check a certificate without trusting the solver", arguments);
+  verify
+      .add_option("CERTIFICATE", arguments.certificate_file,
+                  "A file that 'solve --certificate' wrote")
+      ->required()
+      ->type_name("");
+  add_threads(verify, arguments.options);
 
   const auto misuse = [&](std::string_view cause) {
     const std::string advice =
         app.get_subcommands().empty()
-            ? "The commands are solve, eval and compare; see 'gavel --help'."
+            ? "The commands are solve, eval, compare and verify; see 'gavel --help'."
             : fmt::format("See 'gavel {} --help'.", app.get_subcommands()[0]->get_name());
     return InputError(fmt::format("error: {:.200}\n{}", cause, advice));
   };

@@ -9,12 +9,13 @@
 
 namespace gavel::cli {
 
-enum class Command : std::uint8_t { solve, eval, compare };
+enum class Command : std::uint8_t { solve, eval, compare, verify };
 
 struct Arguments {
   Command command = Command::solve;
   std::string file;
   std::string point_file;
+  std::string certificate_file;
   std::vector<std::string> settings;  ///< Each is NAME=VALUE.
   bool json = false;
   Options options;

@@ -53,6 +53,14 @@ ExitStatus run_eval(const Arguments& arguments) {
   return evaluation.solution ? success : no_solution;
 }
 
+ExitStatus run_verify(const Arguments& arguments) {
+  const Problem problem = with_settings(Problem::load(arguments.file), arguments);
+  const Verification verification =
+      verify(problem, arguments.certificate_file, arguments.options.threads);
+  print(verification, arguments.json);
+  return verification.holds ? success : no_solution;
+}
+
 ExitStatus run_compare(Arguments arguments) {
   const Problem problem = with_settings(Problem::load(arguments.file), arguments);
   arguments.options.stop = stop_on_interrupt();
@@ -80,12 +88,14 @@ Result load_and_solve(const Arguments& arguments) {
   unread.seconds = unread.setup_seconds =
       std::chrono::duration<double>(Clock::now() - started).count();
   unread.backend = options.backend;
+  if (!options.certificate.empty()) unread.certificate = {.reason = "the problem was not read"};
   unread.seed = options.seed;
   return unread;
 }
 
 ExitStatus run(const Arguments& arguments) {
   if (arguments.command == Command::eval) return run_eval(arguments);
+  if (arguments.command == Command::verify) return run_verify(arguments);
   validate(arguments.options);
   if (arguments.command == Command::compare) return run_compare(arguments);
   const Result result = load_and_solve(arguments);

@@ -59,7 +59,8 @@ class ProblemReader {
     if (!formulas_.contains("π")) model_.names.emplace("π", model_.graph.leaf(Op::Pi));
 
     for (const JsonValue& parameter : parameters) {
-      model_.parameters.push_back({parameter.key, define(parameter), {source_, parameter.where}});
+      model_.parameters.push_back(
+          {parameter.key, define(parameter), parameter.text, {source_, parameter.where}});
     }
     for (const JsonValue& definition : definitions) define(definition);
     for (const JsonValue& variable : variables.items) read_variable(variable);
@@ -338,6 +339,7 @@ void set_parameter(Model& model, std::string_view name, std::string_view value) 
                             "write it without that parameter");
     }
     model.graph.rebind(parameter->node, parser.result());
+    parameter->text = value;
     parameter->origin = {setting, {start, value.size()}};
   } catch (const ExpressionError& error) {
     setting->fail({start + error.where.offset, error.where.length}, error.cause, error.hint);

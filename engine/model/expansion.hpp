@@ -23,7 +23,8 @@ void add_square(Expansion& sum, const Rational& factor, const Expansion& base);
 
 /// Replaces each sin^2 by 1 - cos^2. That form is unique, so whatever can cancel does.
 /// It gives up, and returns what it was given, if the result would be longer.
-[[nodiscard]] Expansion without_squared_sines(const Expansion& given, Graph& graph, const Deadline& deadline);
+[[nodiscard]] Expansion without_squared_sines(const Expansion& given, Graph& graph,
+                                              const Deadline& deadline);
 
 /// Builds it in `graph`, factored.
 [[nodiscard]] NodeId build_expansion(const Expansion& expansion, Graph& graph,

@@ -30,6 +30,7 @@ struct Variable {
 struct Parameter {
   std::string name;
   NodeId node = no_node;
+  std::string text;  ///< Its value, as written.
   Origin origin{};
 };
 

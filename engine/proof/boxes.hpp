@@ -25,6 +25,7 @@ class BoxStack {
     values_.insert(values_.end(), box.begin(), box.end());
     return std::span(values_).last(fields_);
   }
+  void set(std::size_t k, std::size_t field, double value) { values_[k * fields_ + field] = value; }
   void pop(std::size_t count) { values_.resize(values_.size() - count * fields_); }
   void drop_bottom(std::size_t count) {
     values_.erase(values_.begin(), values_.begin() + static_cast<std::ptrdiff_t>(count * fields_));

@@ -44,7 +44,8 @@ Estimate estimate(Method method, Bounder& bounder, double cutoff, std::size_t wi
     const std::size_t count = std::min(size, width);
     weight *= static_cast<double>(size) / static_cast<double>(count);
     BoxStack next(program.box_fields());
-    for (std::size_t first = 0; first < count && !deadline.passed(); first += bounder.batch_size()) {
+    for (std::size_t first = 0; first < count && !deadline.passed();
+         first += bounder.batch_size()) {
       const std::size_t loaded = std::min(count - first, bounder.batch_size());
       batch.load(loaded, [&](std::size_t k) {
         return level[((first + k) * size + random() % size) / count];
@@ -126,7 +127,13 @@ bool Planner::reconsider(std::uint64_t boxes, double cutoff, Workers& workers,
   });
   for (const Estimate& each : estimates) sampled_boxes_ += each.sampled_boxes;
   const auto best = std::ranges::min_element(estimates, {}, &Estimate::work);
-  if (getenv("DBG")) { fprintf(stderr, "look %lu present %.2g:", boxes, present.work); for (size_t k=0;k<methods.size();++k) fprintf(stderr, " %s%zu/%g=%.2g", methods[k].relaxation==&plain_?"":"L", methods[k].rule.focus, methods[k].rule.least_share, estimates[k].work); fprintf(stderr, "\n"); }
+  if (getenv("DBG")) {
+    fprintf(stderr, "look %lu present %.2g:", boxes, present.work);
+    for (size_t k = 0; k < methods.size(); ++k)
+      fprintf(stderr, " %s%zu/%g=%.2g", methods[k].relaxation == &plain_ ? "" : "L",
+              methods[k].rule.focus, methods[k].rule.least_share, estimates[k].work);
+    fprintf(stderr, "\n");
+  }
   if (best->work == infinity) return false;
 
   // The least of many rough estimates is likely to be too low.

@@ -7,6 +7,8 @@
 namespace gavel {
 namespace {
 
+using certificate::Fate;
+
 // With the slack of growing vectors, these keep a proof under a gigabyte.
 constexpr std::size_t most_pool_bytes = std::size_t{128} << 20;
 constexpr std::size_t most_stack_bytes = std::size_t{128} << 20;  // Over all tasks.
@@ -20,7 +22,8 @@ constexpr std::size_t dives_for_each_shallow_box = 16;
 
 void widen(std::vector<Interval>& hull, std::size_t variable, Interval range) {
   if (hull.size() == variable) hull.push_back(range);
-  hull[variable] = {std::min(hull[variable].low, range.low), std::max(hull[variable].high, range.high)};
+  hull[variable] = {std::min(hull[variable].low, range.low),
+                    std::max(hull[variable].high, range.high)};
 }
 
 void widen(std::vector<Interval>& hull, Box box) {
@@ -55,16 +58,18 @@ void Prover::SetAside::add(const SetAside& other) {
   latest = other.latest;
 }
 
-Prover::Prover(Method method, Bounder& bounder, Workers& workers, Refutes refutes)
+Prover::Prover(Method method, Bounder& bounder, Workers& workers, Refutes refutes,
+               Recorder recorder)
     : program_(method.relaxation->program()),
       rule_(method.rule),
       first_box_(method.relaxation->first_box),
       bounder_(&bounder),
       workers_(&workers),
       refutes_(std::move(refutes)),
+      recorder_(std::move(recorder)),
       pool_(program_.box_fields()),
-      tasks_(bounder.most_tasks(),
-             {BoxStack(program_.box_fields()), BoxBatch(program_, bounder.granule())}),
+      tasks_(bounder.most_tasks(), {BoxStack(program_.box_fields()),
+                                    BoxBatch(program_, bounder.granule(), bool(recorder_))}),
       most_stacked_(most_stack_bytes / tasks_.size() / sizeof(double) / program_.box_fields()),
       least_batch_seconds_(1e-9 * method.relaxation->work_per_box() *
                            static_cast<double>(bounder.granule())) {
@@ -99,6 +104,10 @@ bool Prover::is_best_first() const {
 
 void Prover::run_tasks(std::size_t count, std::uint64_t budget, const Deadline& deadline) {
   deal(count);
+  for (Task& task : std::span(tasks_).first(recorder_ ? count : 0)) {
+    task.journal.open(next_number_);
+    next_number_ += 2 * (budget + bounder_->batch_size());
+  }
   workers_->for_each(
       count, [&](std::size_t k, std::size_t worker) { work(tasks_[k], budget, worker, deadline); });
   gather();
@@ -125,6 +134,7 @@ void Prover::gather() {
       pool_.size() < tasks_.size() * 2 * bounder_->batch_size() && pool_.bytes() < most_pool_bytes;
   for (Task& task : tasks_) {
     boxes_ += std::exchange(task.boxes, 0);
+    if (recorder_ && !recorder_(task.journal.close())) recorder_ = nullptr;
     aside_.add(std::exchange(task.aside, {}));
     if (best_first || pool_is_low) {
       move_to_pool(task.stack, task.stack.size() / (best_first ? 1 : 2));
@@ -143,6 +153,7 @@ void Prover::move_to_pool(BoxStack& stack, std::size_t count) {
 void Prover::work(Task& task, std::uint64_t budget, std::size_t worker,
                   const Deadline& deadline) const {
   BoxBatch& batch = task.batch;
+  BoxStack given(program_.box_fields());
   for (Pace pace(deadline, least_batch_seconds_);
        task.boxes < budget && !task.stack.empty() && pace.allows_step();) {
     // A stack grows by a batch for each level, so one that is running out of room takes less.
@@ -150,20 +161,25 @@ void Prover::work(Task& task, std::uint64_t budget, std::size_t worker,
     const std::size_t count = std::min({task.stack.size(), bounder_->batch_size(), 1 + room / 8});
     const std::size_t first = task.stack.size() - count;
     batch.load(count, [&](std::size_t k) { return task.stack[first + k]; });
-    bounder_->prune(batch.values(), batch.columns(), {cutoff_, rule_}, worker);
+    bounder_->prune(batch.values(), batch.columns(), {cutoff_, rule_, bool(recorder_)}, worker);
+    given.pop(given.size());
+    for (std::size_t k = 0; recorder_ && k < count; ++k) given.push(task.stack[first + k]);
     task.stack.pop(count);
     task.boxes += count;
     for (std::size_t column = 0; column < count; ++column) {
-      if (batch.verdict(column) != box_excluded) file(batch.box(column), task, deadline);
+      const Fate fate = batch.verdict(column) == box_excluded
+                            ? Fate::excluded
+                            : file(batch.box(column), task, deadline);
+      if (recorder_) task.journal.record(program_, given[column], batch, column, fate, task.stack);
     }
   }
 }
 
-void Prover::file(Box box, Task& task, const Deadline& deadline) const {
+Fate Prover::file(Box box, Task& task, const Deadline& deadline) const {
   const double verdict = box[program_.verdict_field()];
   if (verdict >= 0 && task.stack.size() < most_stacked_ + spare_levels) {
     push_halves(box, static_cast<std::size_t>(verdict), program_, task.stack);
-    return;
+    return Fate::split;
   }
   // Intervals cannot settle a tie, but on a single point exact arithmetic can.
   bool is_point = true;
@@ -172,9 +188,10 @@ void Prover::file(Box box, Task& task, const Deadline& deadline) const {
   }
   if (is_point && !deadline.passed() && refutes_(middle_of(box), cutoff_)) {
     task.has_refuted_points = true;
-    return;
+  } else {
+    task.aside.add(box, box[program_.bound_field()], share_of(box));
   }
-  task.aside.add(box, box[program_.bound_field()], share_of(box));
+  return Fate::kept;
 }
 
 double Prover::share_of(Box box) const { return volume_share(box, first_box_, program_); }

@@ -8,6 +8,7 @@
 #include "numeric/interval.hpp"
 #include "proof/bounder.hpp"
 #include "proof/boxes.hpp"
+#include "proof/journal.hpp"
 #include "proof/relaxation.hpp"
 #include "support/deadline.hpp"
 #include "support/workers.hpp"
@@ -24,7 +25,11 @@ class Prover {
   /// Says whether a point is known, exactly, to be no solution costing at most the cutoff.
   using Refutes = std::function<bool(std::span<const double> point, double cutoff)>;
 
-  Prover(Method method, Bounder& bounder, Workers& workers, Refutes refutes);
+  /// Takes the next chunk of a certificate's tree, and says whether it wants more.
+  using Recorder = std::function<bool(std::string_view chunk)>;
+
+  Prover(Method method, Bounder& bounder, Workers& workers, Refutes refutes,
+         Recorder recorder = {});
 
   /// Works through one slice, which grows with the proof. `cutoff` must never rise.
   void advance(double cutoff, const Deadline& deadline);
@@ -59,6 +64,7 @@ class Prover {
   struct Task {
     BoxStack stack;
     BoxBatch batch;
+    Journal journal{};
     SetAside aside{};
     std::uint64_t boxes = 0;
     bool has_refuted_points = false;
@@ -70,7 +76,7 @@ class Prover {
   void deal(std::size_t tasks);
   void gather();
   void work(Task& task, std::uint64_t budget, std::size_t worker, const Deadline& deadline) const;
-  void file(Box box, Task& task, const Deadline& deadline) const;
+  certificate::Fate file(Box box, Task& task, const Deadline& deadline) const;
   void move_to_pool(BoxStack& stack, std::size_t count);
   [[nodiscard]] double share_of(Box box) const;
 
@@ -80,6 +86,7 @@ class Prover {
   Bounder* bounder_;
   Workers* workers_;
   Refutes refutes_;
+  Recorder recorder_;
   BoxPool pool_;
   std::vector<Task> tasks_;
   std::size_t most_stacked_;
@@ -87,6 +94,7 @@ class Prover {
   SetAside aside_;
   double cutoff_ = infinity;
   std::uint64_t boxes_ = 0;
+  std::uint64_t next_number_ = 1;
   std::size_t suspects_ = 0;
 };
 

@@ -17,8 +17,8 @@ class Pruner {
         rows_(rows),
         box_(box),
         cutoff_(aim.cutoff),
- rule_(aim.rule),
- wants_hints_(aim.wants_hints),
+        rule_(aim.rule),
+        wants_hints_(aim.wants_hints),
         bound_(box[program.bound_field()]) {}
 
   /// The outputs must have been enclosed.
@@ -282,7 +282,8 @@ class Pruner {
       }
       const auto usable = blame > 1e-200 && blame < 1e200;
       const Real urgency = select(
-          usable, select(focused > 0.0, Real(k == rule_.focus ? 1.0 : 0.0), urgency_of(k, combined_error)),
+          usable,
+          select(focused > 0.0, Real(k == rule_.focus ? 1.0 : 0.0), urgency_of(k, combined_error)),
           Real(0.0));
       total = total + urgency;
       const Real weight = urgency / blame;
@@ -295,8 +296,8 @@ class Pruner {
     // Blame alone would chase the boundary of a constraint that can be met. With no cutoff to
     // steer by, only the widest variables may be split.
     const double usual_share = cutoff_ == infinity ? 0.3 : 0;
-    const Real least_share = select(
-        focused > 0.0, Real(0.0), Real(rule_.least_share < 0 ? usual_share : rule_.least_share));
+    const Real least_share = select(focused > 0.0, Real(0.0),
+                                    Real(rule_.least_share < 0 ? usual_share : rule_.least_share));
     const Real least_blame = select(focused > 0.0, Real(1e-6), Real(1e-3));
     Real widest = 0.0;
     for (std::size_t k = 0; k < program_.variables; ++k) {

@@ -289,7 +289,7 @@ BoundProgram Relaxation::program() const {
           .has_objective = has_objective,
           .uses_simplex = output_count > 1 && output_count <= most_simplex_outputs &&
                           axes.size() <= most_simplex_variables,
- .narrows = steps.size() <= most_narrowed_steps && !getenv("NONARROW")};
+          .narrows = steps.size() <= most_narrowed_steps && !getenv("NONARROW")};
 }
 
 double Relaxation::work_per_box() const {

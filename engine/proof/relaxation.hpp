@@ -15,7 +15,8 @@ namespace gavel {
 inline constexpr std::size_t most_proof_variables = 500;
 inline constexpr std::size_t most_proof_nodes = 500'000;
 
-/// A model's cost, its rows' margins and any lemmas, in that order, compiled for bounding over boxes.
+/// A model's cost, its rows' margins and any lemmas, in that order, compiled for bounding over
+/// boxes.
 struct Relaxation {
   /// Throws `OutOfTime`.
   Relaxation(const Model& model, const Domain& domain, const Deadline& deadline,

@@ -44,6 +44,7 @@ void explain(const Model& model, const Options& options, const Deadline& deadlin
 
     Options trial = options;
     trial.explain = trial.center = false;
+    trial.certificate.clear();
     trial.target.reset();
     trial.started.reset();
     trial.time_limit =

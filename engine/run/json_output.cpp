@@ -58,6 +58,13 @@ Json conflict_of(const Result& result) {
           {"minimal", result.conflict_is_minimal}};
 }
 
+Json json_of(const std::optional<CertificateReport>& report) {
+  if (!report) return nullptr;
+  return {{"written", report->written},
+          {"bytes", report->bytes},
+          {"reason", report->written ? Json() : Json(report->reason)}};
+}
+
 Json json_of(const Result& result) {
   return {{"verdict", to_string(result.verdict)},
           {"point", json_of(result.point)},
@@ -67,7 +74,7 @@ Json json_of(const Result& result) {
           {"excluded", number(result.excluded)},
           {"open_region", json_of(result.open_region)},
           {"conflict", conflict_of(result)},
-
+          {"certificate", json_of(result.certificate)},
           {"constraints", json_of(result.constraints)},
           {"stopped_by", to_string(result.stopped_by)},
           {"evaluations", result.evaluations},
@@ -93,6 +100,19 @@ std::string to_json(const Evaluation& evaluation) {
               {"objective", number(evaluation.objective)},
               {"constraints", json_of(evaluation.constraints)},
               {"faults", evaluation.faults}}
+      .dump();
+}
+
+std::string to_json(const Verification& verification) {
+  return Json{{"holds", verification.holds},
+              {"reason", verification.holds ? Json() : Json(verification.reason)},
+              {"verdict", to_string(verification.verdict)},
+              {"point", json_of(verification.point)},
+              {"bound", number(verification.bound)},
+              {"gap", number(verification.gap)},
+              {"boxes", verification.boxes},
+              {"enclosed_boxes", verification.enclosed_boxes},
+              {"seconds", verification.seconds}}
       .dump();
 }
 

@@ -27,6 +27,7 @@ void validate(const Options& options) {
           "the penalty's growth must be a finite number, 1 or more");
   require(options.restarts > 0, "the number of restarts must be above zero");
   require(std::isfinite(options.target.value_or(0)), "the target must be a finite number");
+  require(options.prove || options.certificate.empty(), "a certificate needs a proof");
   require(!(options.center && options.target),
           "centering sets the objective aside, so it cannot have a target");
 }

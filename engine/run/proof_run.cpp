@@ -17,9 +17,11 @@ constexpr std::uint64_t patience_when_unbounded = 2'000'000;
 
 }  // namespace
 
-ProofRun::ProofRun(const Landscape& landscape, Session& session, const Options& options)
+ProofRun::ProofRun(const Landscape& landscape, Session& session, const Options& options,
+                   CertificateWriter* certificate)
     : landscape_(&landscape),
       session_(&session),
+      certificate_(certificate),
       use_lemmas_(options.lemmas),
       gap_(options.gap),
       target_cost_(options.target),
@@ -37,7 +39,8 @@ void ProofRun::prepare(const Deadline& deadline) {
   if (prover_) return;
   planner_ = std::make_unique<Planner>(
       landscape_->model, landscape_->domain, use_lemmas_,
-      [session = session_](const Relaxation& each) { return session->bounder_for(each); }, deadline);
+      [session = session_](const Relaxation& each) { return session->bounder_for(each); },
+      deadline);
   begin(deadline);
 }
 
@@ -55,7 +58,13 @@ void ProofRun::begin(const Deadline& deadline) {
            std::ranges::any_of(check.constraints,
                                [](const auto& c) { return c.satisfied == false; });
   };
-  prover_ = std::make_unique<Prover>(planner_->method(), *bounder_, session_->workers(), refutes);
+  Prover::Recorder recorder;
+  if (certificate_ != nullptr) {
+    certificate_->begin(landscape_->model, *planner_->method().relaxation);
+    recorder = std::bind_front(&CertificateWriter::append, certificate_);
+  }
+  prover_ = std::make_unique<Prover>(planner_->method(), *bounder_, session_->workers(), refutes,
+                                     recorder);
 }
 
 std::uint64_t ProofRun::boxes() const {
@@ -65,7 +74,8 @@ std::uint64_t ProofRun::boxes() const {
 double ProofRun::step(const Deadline& deadline) {
   const std::uint64_t before = boxes();
   try {
-    if (planner_->reconsider(prover_->boxes(), cutoff_, session_->workers(), deadline)) begin(deadline);
+    if (planner_->reconsider(prover_->boxes(), cutoff_, session_->workers(), deadline))
+      begin(deadline);
   } catch (const OutOfTime&) {
     return 0;
   }
@@ -135,8 +145,7 @@ bool ProofRun::may_still_settle() const {
   if (!prover_) return true;
   const bool unbounded = std::ranges::any_of(
       landscape_->domain.hulls, [](Interval hull) { return hull.width() == infinity; });
-  const bool stuck =
-      unbounded && boxes() - boxes_when_bound_moved_ > patience_when_unbounded;
+  const bool stuck = unbounded && boxes() - boxes_when_bound_moved_ > patience_when_unbounded;
   return prover_->has_open_boxes() && prover_->set_aside_bound() >= cutoff_ && !stuck;
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "gavel/result.hpp"
+#include "proof/certificate_writer.hpp"
 #include "proof/planner.hpp"
 #include "proof/prover.hpp"
 #include "run/session.hpp"
@@ -14,7 +15,9 @@ namespace gavel {
 /// A proof that runs beside a search. Nothing else makes a verdict `optimal` or `infeasible`.
 class ProofRun final : public Partner {
  public:
-  ProofRun(const Landscape& landscape, Session& session, const Options& options);
+  /// `certificate` may be null.
+  ProofRun(const Landscape& landscape, Session& session, const Options& options,
+           CertificateWriter* certificate);
 
   [[nodiscard]] static bool is_within_limits(const Landscape& landscape);
 
@@ -43,6 +46,7 @@ class ProofRun final : public Partner {
 
   const Landscape* landscape_;
   Session* session_;
+  CertificateWriter* certificate_;
   bool use_lemmas_;
   double gap_;
   std::optional<double> target_cost_;

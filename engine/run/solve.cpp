@@ -23,6 +23,7 @@ class Run {
         opened_(Clock::now()),
         session_(options) {
     result_.times.startup = seconds_since(opened_);
+    if (!options.certificate.empty()) certificate_.emplace(options);
     result_.backend = session_.backend();
     result_.seed = options.seed;
     for (const Constraint& constraint : model.constraints) {
@@ -37,6 +38,7 @@ class Run {
       result_.stopped_by =
           deadline_.interrupted() ? StopReason::interrupted : StopReason::time_limit;
     }
+    if (certificate_) result_.certificate = certificate_->finish(model_, result_);
     result_.seconds = deadline_.elapsed();
     if (result_.setup_seconds == 0) result_.setup_seconds = result_.seconds;
     return std::move(result_);
@@ -51,7 +53,7 @@ class Run {
     }
     std::optional<ProofRun> proof;
     if (options.prove && ProofRun::is_within_limits(landscape)) {
-      proof.emplace(landscape, session_, options);
+      proof.emplace(landscape, session_, options, certificate_ ? &*certificate_ : nullptr);
     }
 
     SearchOutcome outcome;
@@ -131,6 +133,7 @@ class Run {
   Deadline deadline_;
   Clock::time_point opened_;
   Session session_;
+  std::optional<CertificateWriter> certificate_;
   Result result_;
 };
 

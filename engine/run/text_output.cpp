@@ -118,6 +118,10 @@ std::string proof_lines(const Result& result) {
     text +=
         fmt::format("excluded: {:.4f}% of the volume\n", std::floor(result.excluded * 1e6) / 1e4);
   }
+  if (const std::optional<CertificateReport>& report = result.certificate) {
+    text += report->written ? fmt::format("certificate: written, {} bytes\n", report->bytes)
+                            : fmt::format("certificate: none was written: {}\n", report->reason);
+  }
   return text;
 }
 
@@ -148,6 +152,18 @@ std::string to_text(const Evaluation& evaluation) {
   for (const std::string& fault : evaluation.faults) text += "  " + fault + '\n';
   return text + objective_line(evaluation.objective) + point_table(evaluation.point, "value") +
          constraint_table(evaluation.constraints);
+}
+
+std::string to_text(const Verification& verification) {
+  if (!verification.holds) return fmt::format("rejected: {}\n", verification.reason);
+  std::string text = fmt::format("the certificate holds\n{}: {}\n", to_string(verification.verdict),
+                                 meaning(verification.verdict));
+  if (verification.bound && verification.gap) {
+    text += fmt::format("bound: {}\ngap: {}\n", *verification.bound, *verification.gap);
+  }
+  return fmt::format("{}{}\nChecked {} boxes in {}.\n", text,
+                     point_table(verification.point, "value"), verification.boxes,
+                     duration(verification.seconds));
 }
 
 std::string to_text(const Comparison& comparison) {

@@ -24,15 +24,23 @@ namespace gavel {
 /// Runs `solve` on each back end that this machine has, each with the whole time limit.
 [[nodiscard]] Comparison compare(const Problem& problem, const Options& options = {});
 
+/// Checks a certificate that `solve` wrote, trusting nothing in it and nothing of the prover.
+/// Throws `InputError` only if the file cannot be read or the problem's bounds are wrong.
+/// Zero threads means every core.
+[[nodiscard]] Verification verify(const Problem& problem, const std::filesystem::path& certificate,
+                                  int threads = 0);
+
 /// One line of JSON, as the program prints it with `--json`.
 [[nodiscard]] std::string to_json(const Result& result);
 [[nodiscard]] std::string to_json(const Evaluation& evaluation);
 [[nodiscard]] std::string to_json(const Comparison& comparison);
+[[nodiscard]] std::string to_json(const Verification& verification);
 
 /// The tables that the program prints without `--json`.
 [[nodiscard]] std::string to_text(const Result& result);
 [[nodiscard]] std::string to_text(const Evaluation& evaluation);
 [[nodiscard]] std::string to_text(const Comparison& comparison);
+[[nodiscard]] std::string to_text(const Verification& verification);
 
 [[nodiscard]] std::string_view to_string(Verdict verdict);
 [[nodiscard]] std::string_view to_string(StopReason reason);

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <stop_token>
@@ -45,6 +46,10 @@ struct Options {
   bool lemmas = true;
   /// With `infeasible`, shrink the conflict until no constraint can be left out of it.
   bool explain = false;
+  /// Where to write a certificate of `infeasible` or `optimal`. Only a certificate is replaced.
+  std::filesystem::path certificate{};
+  /// In bytes. Past this the verdict stands, and no certificate is written.
+  std::uint64_t certificate_limit = std::uint64_t{1} << 30;
   /// Maximize the smallest scaled margin in place of the objective.
   bool center = false;
 

@@ -62,6 +62,12 @@ struct VariableRange {
   double upper = 0;
 };
 
+struct CertificateReport {
+  bool written = false;
+  std::uint64_t bytes = 0;
+  std::string reason{};  ///< Why none was written.
+};
+
 struct Result {
   [[nodiscard]] bool has_point() const { return !point.values.empty(); }
 
@@ -80,6 +86,7 @@ struct Result {
   std::vector<std::size_t> conflict;
   bool conflict_needs_objective = false;  ///< They may be met where the objective is undefined.
   bool conflict_is_minimal = false;       ///< Shown only under `Options::explain`.
+  std::optional<CertificateReport> certificate;  ///< If one was asked for.
   std::uint64_t boxes = 0;
   std::uint64_t evaluations = 0;
   std::uint64_t restarts = 0;
@@ -89,6 +96,21 @@ struct Result {
   Backend backend = Backend::cpu;
   std::string device;  ///< The instruction set or the card.
   std::uint64_t seed = 0;
+};
+
+/// What checking a certificate showed.
+struct Verification {
+  bool holds = false;
+  std::string reason;                  ///< Why it does not hold.
+  Verdict verdict = Verdict::unknown;  ///< What it proves.
+  /// With `optimal`: a solution, a bound that no solution's objective beats, and the gap, as in
+  /// `Options`, that the two are within.
+  Point point;
+  std::optional<double> bound;
+  std::optional<double> gap;
+  std::uint64_t boxes = 0;           ///< In the certificate.
+  std::uint64_t enclosed_boxes = 0;  ///< By the checker, which skips some and splits others.
+  double seconds = 0;
 };
 
 /// The same run on every back end.
