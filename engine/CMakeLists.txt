@@ -10,10 +10,10 @@ add_library(gavel STATIC
   search/refinement.cpp search/search.cpp search/sizing.cpp search/slsqp.cpp
   proof/boxes.cpp proof/lemmas.cpp proof/lowering.cpp proof/planner.cpp proof/prover.cpp
   proof/relaxation.cpp
-  proof/certificate_writer.cpp proof/journal.cpp
+  proof/certificate_writer.cpp proof/journal.cpp proof/slopes.cpp
   checker/checker.cpp checker/contractor.cpp checker/enclosures.cpp checker/functions.cpp
   checker/heading.cpp checker/identities.cpp checker/plain.cpp checker/range.cpp checker/refuter.cpp
-  checker/statement.cpp checker/tree.cpp
+  checker/descent.cpp checker/statement.cpp checker/tree.cpp
   cpu/host_bounder.cpp cpu/host_population.cpp cpu/instruction_sets.cpp cpu/reference.cpp
   run/agreement.cpp run/compare.cpp run/evaluation.cpp run/json_output.cpp run/names.cpp
   run/options.cpp run/problem.cpp run/proof_run.cpp run/explain.cpp run/session.cpp

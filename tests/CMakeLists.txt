@@ -2,13 +2,15 @@ find_package(Catch2 REQUIRED)
 include(Catch)
 
 add_executable(gavel_tests
-  support/backends.cpp support/main.cpp support/oracle.cpp support/problems.cpp
+  support/backends.cpp support/main.cpp support/oracle.cpp support/planted.cpp
+  support/problems.cpp
   numeric/numbers_test.cpp
   model/model_test.cpp
   formats/errors_test.cpp formats/reading_test.cpp
   verify/verifier_test.cpp
   search/search_test.cpp
   proof/enclosure_test.cpp proof/planted_test.cpp proof/verdict_test.cpp
+  checker/arithmetic_test.cpp checker/certificate_test.cpp
   kernels/backends_test.cpp kernels/random_test.cpp
   run/solve_test.cpp
   cli/program_test.cpp)

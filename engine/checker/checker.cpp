@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <ranges>
 
+#include "checker/descent.hpp"
 #include "checker/heading.hpp"
 #include "checker/identities.hpp"
 #include "checker/refuter.hpp"
@@ -17,7 +19,14 @@ void confirm_point(const Claim::Optimum& optimum, double least_cost, Statement& 
   Graph& graph = statement.graph;
   std::vector<NodeId> margins = statement.bound_margins();
   margins.insert(margins.end(), statement.outputs.begin() + 1, statement.outputs.end());
-  if (!statement.all_hold(margins, optimum.point)) {
+  // The margins ignore the value given for a variable whose bounds are equal.
+  const Box bounds = statement.bounds();
+  const std::size_t count = optimum.point.size();
+  const auto is_inside = [&](std::size_t k) {
+    return bounds[k] <= optimum.point[k] && optimum.point[k] <= bounds[count + k];
+  };
+  if (!std::ranges::all_of(std::views::iota(std::size_t{0}, count), is_inside) ||
+      !statement.all_hold(margins, optimum.point)) {
     throw Rejection("the point is not shown to be a solution");
   }
   const NodeId cost = statement.outputs[0];
@@ -54,8 +63,8 @@ bool follows(const Rewrites::Lemma& lemma, NodeId margin, std::span<const NodeId
   return (sum_is_strict || !is_strict(margin)) && identities.extends(sum, rest);
 }
 
-void confirm_rewrites(const Rewrites& rewrites, const Statement& statement) {
-  Identities identities;
+void confirm_rewrites(const Rewrites& rewrites, const Statement& statement,
+                      Identities& identities) {
   // Of equal formulas the first is kept, and only a number that is kept can be worked with.
   for (const NodeId id : statement.graph.schedule(rewrites.outputs)) {
     if (const Rational* literal = statement.graph.literal(id))
@@ -73,6 +82,24 @@ void confirm_rewrites(const Rewrites& rewrites, const Statement& statement) {
                  identities)) {
       throw Rejection(fmt::format("lemma {} is not shown to follow from the constraints", k + 1));
     }
+  }
+}
+
+/// Adds two outputs for each slope.
+void confirm_slopes(Rewrites& rewrites, Statement& statement, Identities& identities) {
+  if (rewrites.slopes.empty()) return;
+  Descent descent(statement, rewrites.outputs);
+  std::vector<NodeId> slopes;
+  for (const auto& [variable, slope] : rewrites.slopes) {
+    slopes.insert(slopes.end(), {slope, descent.slope(variable)});
+    std::ranges::copy(descent.margins(variable, slope), std::back_inserter(rewrites.outputs));
+  }
+  slopes = statement.copy_to(identities.formulas(), slopes);
+  for (std::size_t k = 0; k < rewrites.slopes.size(); ++k) {
+    if (identities.extends(slopes[2 * k + 1], slopes[2 * k])) continue;
+    throw Rejection(
+        fmt::format("the certificate's slope along {} is not shown to be the objective's",
+                    statement.variables[rewrites.slopes[k].first].name));
   }
 }
 
@@ -128,7 +155,7 @@ void confirm_tree(Tree& tree, const Statement& statement, const Margins& margins
 void confirm(const Model& model, std::istream& file, Workers& workers, Verification& report) {
   const Claim claim = read_claim(file, model);
   Statement statement(model);
-  const Rewrites rewrites = read_rewrites(file, model, statement);
+  Rewrites rewrites = read_rewrites(file, model, statement);
   const std::streamoff start = file.tellg();
   const auto bytes = static_cast<std::uint64_t>(file.seekg(0, std::ios::end).tellg() - start);
   if (bytes < claim.tree_bytes) throw Rejection("the certificate is cut short");
@@ -137,7 +164,9 @@ void confirm(const Model& model, std::istream& file, Workers& workers, Verificat
 
   const double least_cost = claim.optimum ? model.oriented(claim.optimum->bound) : infinity;
   if (claim.optimum) confirm_point(*claim.optimum, least_cost, statement);
-  confirm_rewrites(rewrites, statement);
+  Identities identities;
+  confirm_rewrites(rewrites, statement, identities);
+  confirm_slopes(rewrites, statement, identities);
   const Margins margins = margins_of(rewrites, least_cost, statement);
   Tree tree(*file.rdbuf(), bytes, model.variables, rewrites.outputs.size(), least_cost);
   confirm_tree(tree, statement, margins, workers, report);

@@ -27,6 +27,15 @@ bool Contractor::narrow(NodeId id, const Range& limits) {
   return !narrowed_[id].emplace(meet(Range(old), limits)).is_empty();
 }
 
+/// The result is one operand or the other.
+bool Contractor::carry_choice(NodeId a, NodeId b, const Range& result) {
+  const auto may_give = [&](NodeId id) {
+    return values_[id].defined != Defined::nowhere && !meet(range_of(id), result).is_empty();
+  };
+  if (!may_give(a)) return may_give(b) && narrow(b, result);
+  return may_give(b) || narrow(a, result);
+}
+
 bool Contractor::carry(const Node& node, const Range& result) {
   const NodeId a = node.args[0];
   const NodeId b = node.operands().back();
@@ -42,11 +51,11 @@ bool Contractor::carry(const Node& node, const Range& result) {
       return narrow(a, other_factor(result, range_of(b))) &&
              narrow(b, other_factor(result, range_of(a)));
     case Op::Strict: return narrow(a, result);
-    case Op::Min: return narrow(a, at_least) && narrow(b, at_least);
-    case Op::Max: return narrow(a, at_most) && narrow(b, at_most);
+    case Op::Min: return narrow(a, at_least) && narrow(b, at_least) && carry_choice(a, b, result);
+    case Op::Max: return narrow(a, at_most) && narrow(b, at_most) && carry_choice(a, b, result);
+    case Op::MaxDefined: return carry_choice(a, b, result);
     case Op::If:  // These need not define their operands.
-    case Op::Or:
-    case Op::MaxDefined: return true;
+    case Op::Or: return true;
     default: return narrow(a, operand_of(node.op, result, range_of(a), range_of(b)));
   }
 }

@@ -28,6 +28,7 @@ class Contractor {
  private:
   [[nodiscard]] bool carry_back(std::span<const NodeId> order);
   [[nodiscard]] bool carry(const Node& node, const Range& result);
+  [[nodiscard]] bool carry_choice(NodeId a, NodeId b, const Range& result);
   [[nodiscard]] bool narrow(NodeId id, const Range& limits);
   [[nodiscard]] const Range& range_of(NodeId id) const;
   [[nodiscard]] bool cut(const Form& margin);

@@ -127,7 +127,7 @@ Step either(const Value& a, const Value& b) {
 Step branch(const Value& condition, const Value& a, const Value& b) {
   if (condition.defined == Defined::nowhere) return {Defined::nowhere, a.range};
   const bool is_true = condition.range.low.sign() > 0;
-  const bool is_false = condition.range.high < Number(1);
+  const bool is_false = condition.range.high.sign() <= 0;
   if (is_true) return first_of(a.range, std::min(condition.defined, a.defined));
   if (is_false) return second_of(b.range, std::min(condition.defined, b.defined));
   if (b.defined == Defined::nowhere) return first_of(a.range, std::min(Defined::maybe, a.defined));

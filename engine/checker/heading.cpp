@@ -13,6 +13,8 @@ namespace {
 
 using Json = nlohmann::json;
 
+constexpr std::size_t most_slopes = 256;
+constexpr std::size_t most_lemmas = 256;
 constexpr std::size_t longest_number = 100'000;
 
 void require(bool holds) {
@@ -30,12 +32,9 @@ std::string read_line(std::istream& file, std::size_t most_bytes) {
 
 /// `read` may throw nlohmann/json's exceptions.
 auto read_json_line(std::istream& file, auto read) {
-  const std::string line = read_line(file, max_file_bytes);
+  const std::string line = read_line(file, certificate::most_line_bytes);
   try {
-    return read(Json::parse(line, [](int depth, auto /*event*/, Json& /*parsed*/) {
-      require(depth < 8);
-      return true;
-    }));
+    return read(Json::parse(line));
   } catch (const Json::exception&) {
     throw Rejection("the certificate is damaged");
   }
@@ -146,6 +145,12 @@ Rewrites read_rewrites(std::istream& file, const Model& model, Statement& statem
         lemma.squares.emplace_back(weight_of(term), node_at(term.at(1)));
       }
     }
+    for (const Json& entry : formulas.at("slopes")) {
+      rewrites.slopes.emplace_back(index_in(entry.at(0), model.variables.size()),
+                                   node_at(entry.at(1)));
+    }
+    require(rewrites.slopes.size() <= std::min(model.variables.size(), most_slopes) &&
+            rewrites.lemmas.size() <= most_lemmas);
     if (rewrites.outputs.size() != statement.outputs.size() + rewrites.lemmas.size()) {
       throw Rejection("the certificate has formulas for another number of constraints");
     }

@@ -34,6 +34,8 @@ struct Rewrites {
   /// One for each of the statement's outputs, and then one for each lemma.
   std::vector<NodeId> outputs;
   std::vector<Lemma> lemmas;
+  /// Each is a variable, and the slope of the cost along it.
+  std::vector<std::pair<std::size_t, NodeId>> slopes;
 };
 
 /// These throw `Rejection`.

@@ -46,6 +46,13 @@ std::optional<Rational> exact_sine(const Rational& multiple) {
   return Rational(Rational(place < 6 ? halves.at(place) : -halves.at(place - 6)) / 2);
 }
 
+/// Of `rational + multiple * pi`, if a few digits of pi tell.
+std::optional<int> sign_of(const Rational& rational, const Rational& multiple) {
+  const int with_less = sgn(rational + multiple * Rational(3.14159265358979));
+  const int with_more = sgn(rational + multiple * Rational(3.14159265358980));
+  return with_less == with_more ? std::optional(with_less) : std::nullopt;
+}
+
 std::optional<Rational> of_rationals(Op op, const Rational& a, const Rational& b) {
   const auto truth = [](bool holds) { return Rational(holds ? 1 : 0); };
   switch (op) {
@@ -56,12 +63,9 @@ std::optional<Rational> of_rationals(Op op, const Rational& a, const Rational& b
       const std::optional<Rational> size = exact_power(abs(a), {1, 3});
       return size ? std::optional(Rational(sgn(a) * *size)) : std::nullopt;
     }
-    case Op::Abs: return Rational(abs(a));
     case Op::Sign: return Rational(sgn(a));
     case Op::Floor: return floor_of(a);
     case Op::Ceil: return Rational(-floor_of(-a));
-    case Op::Min: return std::min(a, b);
-    case Op::Max: return std::max(a, b);
     case Op::Less: return truth(a < 0);
     case Op::LessEqual: return truth(a <= 0);
     case Op::Equal: return truth(a == 0);
@@ -88,6 +92,16 @@ std::optional<Plain::Exact> Plain::folded(Op op, const Exact& a, const Exact& b)
       if (a.pi_multiple != 0 && b.pi_multiple != 0) return {};
       return Exact{a.rational * b.rational,
                    a.rational * b.pi_multiple + a.pi_multiple * b.rational};
+    case Op::Min:
+    case Op::Max: {
+      const std::optional<int> order =
+          sign_of(a.rational - b.rational, a.pi_multiple - b.pi_multiple);
+      return order ? std::optional((*order < 0) == (op == Op::Min) ? a : b) : std::nullopt;
+    }
+    case Op::Abs: {
+      const std::optional<int> sign = sign_of(a.rational, a.pi_multiple);
+      return sign ? std::optional(Exact{*sign * a.rational, *sign * a.pi_multiple}) : std::nullopt;
+    }
     case Op::Sin:
     case Op::Cos:
       if (a.rational == 0) value = exact_sine(a.pi_multiple + Rational(op == Op::Cos ? 0.5 : 0));
@@ -123,6 +137,11 @@ NodeId Plain::primitive(Op op, NodeId a, NodeId b) {
 }
 
 NodeId Plain::quotient(NodeId a, NodeId b) {
+  const std::optional<Exact> below = with_pi_.contains(b) ? exact(b) : std::nullopt;
+  if (const std::optional<Exact> above = below ? exact(a) : std::nullopt; above && below) {
+    const Rational ratio = above->pi_multiple / below->pi_multiple;
+    if (above->rational == ratio * below->rational) return number(ratio);
+  }
   const NodeId inverse = primitive(Op::Div, b, b);
   return a == number(1) ? inverse : primitive(Op::Mul, a, inverse);
 }
@@ -171,7 +190,7 @@ NodeId Plain::apply(Op op, NodeId a, NodeId b, NodeId c) {
       return unary(Op::LessEqual, primitive(Op::Sub, unary(Op::Abs, primitive(Op::Sub, a, b)), c));
     case Op::And: return primitive(Op::Min, a, b);
     case Op::If:
-      if (const Rational* truth = graph_.literal(a)) return *truth == 1 ? b : c;
+      if (const Rational* truth = graph_.literal(a)) return *truth > 0 ? b : c;
       return merge_(graph_.apply(op, a, b, c));
     default: return primitive(op, a, arity(op) == 1 ? a : b);
   }

@@ -13,7 +13,8 @@ namespace gavel::checker {
 /// worked out. Each keeps its value and its domain, and its operands have lower numbers.
 ///
 /// Div has one operand, given twice, and is its reciprocal. A comparison is of its operand with
-/// zero. `Strict(a)` is `a` where that is positive, and is undefined elsewhere.
+/// zero. `Strict(a)` is `a` where that is positive, and is undefined elsewhere. A condition is
+/// true where it is positive: one in a certificate need not be 0 or 1.
 class Plain {
  public:
   /// Sees each node as it is made, and may return an equal one to be used in its place.

@@ -14,6 +14,7 @@ namespace gavel::certificate {
 /// The first line is this and the version.
 inline constexpr std::string_view signature = "gavel certificate ";
 inline constexpr int version = 1;
+inline constexpr std::size_t most_line_bytes = std::size_t{64} << 20;
 
 /// What became of a box.
 enum class Fate : std::uint8_t {

@@ -67,6 +67,7 @@ CompletedSquares take_out(const Expansion& expansion, std::span<const Monomial> 
     };
     std::ranges::for_each(roots.subspan(k + 1), join);
     join({});
+    if (square.base.size() * square.base.size() > 4 * result.rest.size()) continue;
     add_square(result.rest, square.weight, square.base);
     result.squares.push_back(std::move(square));
   }

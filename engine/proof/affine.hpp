@@ -251,7 +251,7 @@ GAVEL_INLINE void enclose_outputs(const BoundProgram& program, const Rows<Real>&
       const std::size_t trail = program.trail_row(next - program.steps);
       rows.pack(k).set(trail + row_low, rows.pack(k)[step.result + row_low]);
       rows.pack(k).set(trail + row_high, rows.pack(k)[step.result + row_high]);
-      rows.pack(k).set(trail + trail_mark, 0.0);
+      rows.pack(k).set(trail + trail_mark, -rows.pack(k)[step.result + row_absent]);
     }
   }
 }

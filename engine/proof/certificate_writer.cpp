@@ -28,10 +28,10 @@ class NodeList {
     return add(source_, roots, places_, {});
   }
 
-  std::vector<long> add_simplified(const Formulas& formulas) {
+  std::vector<long> add_simplified(const Formulas& formulas, std::span<const NodeId> roots) {
     const std::vector<long> uniforms = add_written(formulas.uniforms);
     std::vector<long> places(formulas.graph.size(), -1);
-    return add(formulas.graph, formulas.roots, places, uniforms);
+    return add(formulas.graph, roots, places, uniforms);
   }
 
   Json nodes = Json::array();
@@ -70,11 +70,26 @@ class NodeList {
 };
 
 std::string formulas_line(const Model& model, const Relaxation& relaxation) {
-  NodeList list(model, relaxation.lemmas ? relaxation.lemmas->graph : model.graph);
-  const std::vector<long> outputs = list.add_simplified(relaxation.formulas);
+  const Lemmas none;
+  const Lemmas& added = relaxation.lemmas ? *relaxation.lemmas : none;
+  NodeList list(model, relaxation.lemmas ? added.graph : model.graph);
+  // The checker makes a slope's two margins itself, from the slope.
+  const Formulas& formulas = relaxation.formulas;
+  const std::size_t first_slope = formulas.roots.size() - 2 * added.slopes.size();
+  std::vector<NodeId> roots(formulas.roots.begin(),
+                            formulas.roots.begin() + static_cast<long>(first_slope));
+  for (std::size_t k = first_slope; k < formulas.roots.size(); k += 2) {
+    roots.push_back(formulas.graph[formulas.roots[k]].args[0]);
+  }
+  std::vector<long> outputs = list.add_simplified(formulas, roots);
+  Json slopes = Json::array();
+  for (std::size_t k = 0; k < added.slopes.size(); ++k) {
+    slopes.push_back(Json::array({added.slopes[k].variable, outputs[first_slope + k]}));
+  }
+  outputs.resize(first_slope);
+
   Json lemmas = Json::array();
-  for (const Lemma& lemma :
-       relaxation.lemmas ? std::span(relaxation.lemmas->list) : std::span<const Lemma>()) {
+  for (const Lemma& lemma : added.list) {
     Json& entry = lemmas.emplace_back(Json{{"outputs", Json::array()}, {"squares", Json::array()}});
     for (const auto& [weight, row] : lemma.rows) {
       entry["outputs"].push_back(Json::array({weight.get_str(), 1 + row}));
@@ -84,7 +99,11 @@ std::string formulas_line(const Model& model, const Relaxation& relaxation) {
           Json::array({weight.get_str(), list.add_written(std::array{base})[0]}));
     }
   }
-  return Json{{"outputs", outputs}, {"lemmas", lemmas}, {"nodes", std::move(list.nodes)}}.dump() +
+  return Json{{"outputs", outputs},
+              {"lemmas", lemmas},
+              {"slopes", slopes},
+              {"nodes", std::move(list.nodes)}}
+             .dump() +
          '\n';
 }
 
@@ -148,7 +167,9 @@ void CertificateWriter::begin(const Model& model, const Relaxation& relaxation) 
   file_.open(partial_, std::ios::binary);
   failure_.clear();
   bytes_ = 0;
-  append(heading(model, Json::object()) + formulas_line(model, relaxation));
+  const std::string lines = heading(model, Json::object()) + formulas_line(model, relaxation);
+  if (lines.size() > certificate::most_line_bytes) give_up("its formulas are too long");
+  append(lines);
   tree_start_ = bytes_;
   append(first_box_record(relaxation.program(), relaxation.first_box));
 }

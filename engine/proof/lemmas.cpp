@@ -14,7 +14,7 @@ constexpr std::size_t most_lemmas = 16;
 constexpr std::size_t most_rows = 256;
 constexpr std::size_t most_steps_in_all = 2'000'000;
 constexpr std::size_t most_steps_in_a_square = 20'000;
-constexpr std::size_t most_terms_in_a_length = 200;
+constexpr std::size_t most_products_in_a_length = 20'000;
 /// A monomial that is in more rows than this says little about which of them belong together.
 constexpr std::size_t most_holders = 8;
 
@@ -23,7 +23,7 @@ using WeightedRows = std::vector<std::pair<Rational, std::size_t>>;
 class LemmaFinder {
  public:
   LemmaFinder(const Model& model, const Deadline& deadline)
-      : model_(model), deadline_(deadline), found_{model.graph, {}} {}
+      : model_(model), deadline_(deadline), found_{model.graph, {}, {}} {}
 
   Lemmas find() && {
     if (model_.rows.size() > most_rows) return std::move(found_);
@@ -122,6 +122,7 @@ class LemmaFinder {
 
   void add_sum(const WeightedRows& rows) {
     if (is_done_ || found_.list.size() >= most_lemmas) return;
+    if (deadline_.passed()) throw OutOfTime{};
     Expansion sum;
     std::size_t terms = 0;
     for (const auto& [weight, row] : rows) {
@@ -154,9 +155,12 @@ class LemmaFinder {
     std::vector<Expansion> offsets;
     Expansion length;
     Expansion offset_length;
+    std::size_t products = 0;
     for (const auto& [weight, written] : ball.squares) {
       const Expansion base = opened(written);
-      if (base.size() > most_terms_in_a_length) return;
+      products += base.size() * base.size();
+      if (products > most_products_in_a_length) return;
+      if (deadline_.passed()) throw OutOfTime{};
       moving.push_back({weight, part_of(base, /*varying=*/true)});
       offsets.push_back(part_of(base, /*varying=*/false));
       add_square(length, weight, moving.back().base);
@@ -191,7 +195,7 @@ class LemmaFinder {
     Expansion sum;
     for (const auto& [factors, coefficient] : terms) {
       std::optional<Expansion> inner;
-      if (factors.size() == 1 && factors[0].power == 1) {
+      if (factors.size() == 1 && factors[0].power == 1 && sum.size() < most_steps_in_a_square) {
         inner = expand(graph(), factors[0].atom, most_steps_in_a_square);
       }
       add_multiple(sum, coefficient, inner.value_or(Expansion{{factors, 1}}));

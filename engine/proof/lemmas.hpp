@@ -17,9 +17,19 @@ struct Lemma {
   std::vector<std::pair<Rational, NodeId>> squares;
 };
 
+/// Margins which say that raising a variable would not lower the cost, and that lowering it would
+/// not. Each is a MaxDefined, and the first's first operand is the cost's slope.
+struct Slope {
+  std::size_t variable = 0;
+  NodeId upward = no_node;
+  NodeId downward = no_node;
+};
+
+/// Margins that a proof may add to a model's.
 struct Lemmas {
   Graph graph;  ///< The model's, with more nodes.
   std::vector<Lemma> list;
+  std::vector<Slope> slopes;
 };
 
 /// Looks for sums of rows in which much cancels, and for distances that limit a length. Whether

@@ -3,7 +3,8 @@
 // Carries a limit on a step's result back to its operands, and so to the variables.
 //
 // A step is marked as narrowed only if every solution defines it and puts it in its trail's range.
-// So nothing is carried into a branch or a side of an `or`, which a solution need not define.
+// So nothing is carried into a branch, or into a side of an `or` unless the other side is ruled
+// out.
 
 #include <numbers>
 
@@ -122,13 +123,21 @@ class Narrower {
       case StepKind::wave:
       case StepKind::curve: for_a = operand_of_curve(step.op, result, a, b); break;
       case StepKind::choice:
+        if (step.op == Op::If || step.op == Op::Or) return;
         if (step.op == Op::Strict || step.op == Op::Min) for_a.low = for_b.low = result.low;
         if (step.op == Op::Max) for_a.high = for_b.high = result.high;
+        for_a = choose(cannot_give(step.b_step, result), result, for_a);
+        for_b = choose(cannot_give(step.a_step, result), result, for_b);
         break;
       default: return;
     }
     narrow(step.a_step, for_a, where);
     narrow(step.b_step, for_b, where);
+  }
+
+  [[nodiscard]] GAVEL_INLINE auto cannot_give(std::size_t step, Range<Real> result) const {
+    const Range<Real> common = clipped(range_of(step), result);
+    return common.low > common.high || rows_[program_.trail_row(step) + trail_mark] < 0.0;
   }
 
   /// The inverse of a rounded factor is rounded twice, which one more step outward covers.

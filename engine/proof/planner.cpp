@@ -4,12 +4,14 @@
 #include <random>
 
 #include "proof/boxes.hpp"
+#include "proof/slopes.hpp"
 
 namespace gavel {
 namespace {
 
 constexpr std::uint64_t first_look = 4096;
-constexpr std::uint64_t growth_between_looks = 8;
+constexpr std::uint64_t first_look_at_rules = 65'536;
+constexpr std::uint64_t growth_between_looks = 4;
 constexpr std::size_t most_focuses = 24;
 /// Estimates are rough, and beginning again loses work.
 constexpr double least_gain = 2;
@@ -76,6 +78,18 @@ Planner::Planner(const Model& model, const Domain& domain, bool use_lemmas,
       method_{&plain_},
       next_look_(first_look) {}
 
+void Planner::derive(double cutoff, const Deadline& deadline) {
+  if (std::exchange(lemmas_are_due_, false)) {
+    Lemmas lemmas = find_lemmas(*model_, deadline);
+    if (!lemmas.list.empty()) with_lemmas_.emplace(*model_, *domain_, deadline, std::move(lemmas));
+  }
+  // Until there is a point, the open region has to hold every solution.
+  if (cutoff < infinity && std::exchange(slopes_are_due_, false)) {
+    std::optional<Lemmas> slopes = find_slopes(*model_, domain_->fixed);
+    if (slopes) with_slopes_.emplace(*model_, *domain_, deadline, std::move(slopes));
+  }
+}
+
 std::vector<Method> Planner::rivals(bool lemmas_only) const {
   std::vector<Method> methods;
   const auto add_focuses = [&](const Relaxation& relaxation, std::size_t first) {
@@ -86,6 +100,7 @@ std::vector<Method> Planner::rivals(bool lemmas_only) const {
     methods.push_back({&*with_lemmas_});
     add_focuses(*with_lemmas_, plain_.program().output_count);
   }
+  if (with_slopes_) methods.push_back({&*with_slopes_});
   if (!lemmas_only) {
     for (const double least_share : {0.0, 0.3, 0.9}) {
       methods.push_back({&plain_, {.least_share = least_share}});
@@ -99,13 +114,9 @@ std::vector<Method> Planner::rivals(bool lemmas_only) const {
 bool Planner::reconsider(std::uint64_t boxes, double cutoff, Workers& workers,
                          const Deadline& deadline) {
   if (boxes < next_look_) return false;
-  const bool is_first = next_look_ == first_look;
   next_look_ = boxes * growth_between_looks;
-  if (std::exchange(lemmas_are_due_, false)) {
-    Lemmas lemmas = find_lemmas(*model_, deadline);
-    if (!lemmas.list.empty()) with_lemmas_.emplace(*model_, *domain_, deadline, std::move(lemmas));
-  }
-  const std::vector<Method> methods = rivals(is_first);
+  derive(cutoff, deadline);
+  const std::vector<Method> methods = rivals(boxes < first_look_at_rules);
   if (methods.empty()) return false;
 
   const auto sample = [&](Method method, std::size_t width, double most) {
@@ -127,13 +138,6 @@ bool Planner::reconsider(std::uint64_t boxes, double cutoff, Workers& workers,
   });
   for (const Estimate& each : estimates) sampled_boxes_ += each.sampled_boxes;
   const auto best = std::ranges::min_element(estimates, {}, &Estimate::work);
-  if (getenv("DBG")) {
-    fprintf(stderr, "look %lu present %.2g:", boxes, present.work);
-    for (size_t k = 0; k < methods.size(); ++k)
-      fprintf(stderr, " %s%zu/%g=%.2g", methods[k].relaxation == &plain_ ? "" : "L",
-              methods[k].rule.focus, methods[k].rule.least_share, estimates[k].work);
-    fprintf(stderr, "\n");
-  }
   if (best->work == infinity) return false;
 
   // The least of many rough estimates is likely to be too low.

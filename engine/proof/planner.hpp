@@ -23,19 +23,22 @@ class Planner {
   [[nodiscard]] Method method() const { return method_; }
   [[nodiscard]] std::uint64_t sampled_boxes() const { return sampled_boxes_; }
 
-  /// Call this as the count of boxes grows. It looks again each time that has grown eightfold, and
+  /// Call this as the count of boxes grows. It looks again each time that has grown fourfold, and
   /// returns true if another method is so much better that the proof should begin again with it.
   bool reconsider(std::uint64_t boxes, double cutoff, Workers& workers, const Deadline& deadline);
 
  private:
+  void derive(double cutoff, const Deadline& deadline);
   [[nodiscard]] std::vector<Method> rivals(bool lemmas_only) const;
 
   const Model* model_;
   const Domain* domain_;
   bool lemmas_are_due_;
+  bool slopes_are_due_ = true;
   MakeBounder make_bounder_;
   Relaxation plain_;
   std::optional<Relaxation> with_lemmas_;
+  std::optional<Relaxation> with_slopes_;
   Method method_;
   std::uint64_t next_look_;
   std::uint64_t sampled_boxes_ = 0;

@@ -26,7 +26,7 @@ enum ValueRow : std::uint8_t {
 };
 
 /// Values share rows, so for narrowing each step leaves a trail: `row_low`, `row_high`, and a mark
-/// that is 1 once those have been narrowed.
+/// that is 1 once those have been narrowed, and -1 if the value is absent.
 inline constexpr std::size_t trail_mark = 2;
 inline constexpr std::size_t trail_rows = 3;
 

@@ -41,12 +41,17 @@ std::vector<double> middle_of(Box box) {
 
 }  // namespace
 
+void Prover::SetAside::offer(Box box) {
+  const std::size_t bound = box.size() - 2;
+  if (suspect.empty() || box[bound] <= suspect[bound]) suspect.assign(box.begin(), box.end());
+}
+
 void Prover::SetAside::add(Box box, double bound, double share) {
   ++count;
   least_bound = std::min(least_bound, bound);
   volume += share;
   widen(hull, box);
-  latest.assign(box.begin(), box.end());
+  offer(box);
 }
 
 void Prover::SetAside::add(const SetAside& other) {
@@ -55,7 +60,7 @@ void Prover::SetAside::add(const SetAside& other) {
   least_bound = std::min(least_bound, other.least_bound);
   volume += other.volume;
   for (std::size_t k = 0; k < other.hull.size(); ++k) widen(hull, k, other.hull[k]);
-  latest = other.latest;
+  offer(other.suspect);
 }
 
 Prover::Prover(Method method, Bounder& bounder, Workers& workers, Refutes refutes,
@@ -235,7 +240,7 @@ std::vector<Interval> Prover::open_region() const {
 }
 
 std::vector<double> Prover::suspect_point() {
-  const std::vector<double> aside = std::exchange(aside_.latest, {});
+  const std::vector<double> aside = std::exchange(aside_.suspect, {});
   const BoxStack& stack = tasks_[suspects_++ % tasks_.size()].stack;
   Box box = aside;
   if (box.empty() && !stack.empty()) box = stack[stack.size() - 1];

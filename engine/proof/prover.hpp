@@ -53,12 +53,13 @@ class Prover {
   struct SetAside {
     void add(Box box, double bound, double share);
     void add(const SetAside& other);
+    void offer(Box box);
 
     std::uint64_t count = 0;
     double least_bound = infinity;
     double volume = 0;
     std::vector<Interval> hull;
-    std::vector<double> latest;
+    std::vector<double> suspect;  ///< The lowest bound since one was last taken.
   };
 
   struct Task {

@@ -242,7 +242,11 @@ Relaxation::Relaxation(const Model& model, const Domain& domain, const Deadline&
     : lemmas(std::move(added)), has_objective(model.objective.has_value()) {
   const Graph& source = lemmas ? lemmas->graph : model.graph;
   std::vector<NodeId> roots = model.search_outputs();
-  if (lemmas) std::ranges::transform(lemmas->list, std::back_inserter(roots), &Lemma::margin);
+  if (lemmas) {
+    for (const Lemma& lemma : lemmas->list) roots.push_back(lemma.margin);
+    for (const Slope& slope : lemmas->slopes)
+      roots.insert(roots.end(), {slope.upward, slope.downward});
+  }
   formulas = simplify(source, roots, domain.fixed, deadline);
   Graph& graph = formulas.graph;
   roots = lower_for_proof(graph, formulas.roots, deadline);
@@ -289,7 +293,7 @@ BoundProgram Relaxation::program() const {
           .has_objective = has_objective,
           .uses_simplex = output_count > 1 && output_count <= most_simplex_outputs &&
                           axes.size() <= most_simplex_variables,
-          .narrows = steps.size() <= most_narrowed_steps && !getenv("NONARROW")};
+          .narrows = steps.size() <= most_narrowed_steps};
 }
 
 double Relaxation::work_per_box() const {

@@ -3,12 +3,11 @@
 
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "kernels/device.hpp"
 #include "support/catch.hpp"
+#include "support/files.hpp"
 #include "support/problems.hpp"
 
 namespace gavel::test {
@@ -31,18 +30,14 @@ bool has(const std::string& text, std::string_view part) {
 
 /// Runs a shell command in which $gavel is the program and $tmp an empty folder.
 Outcome shell(std::string_view command) {
-  std::string folder = fs::temp_directory_path() / "gavel-test-XXXXXX";
-  REQUIRE(mkdtemp(folder.data()) != nullptr);
-  const std::string script = fmt::format(
-      R"(export gavel='{}' tmp='{}'; {{ {}; }} >"$tmp/out" 2>"$tmp/err")",
-      (fs::canonical("/proc/self/exe").parent_path() / "gavel").string(), folder, command);
+  const TemporaryFolder folder;
+  const std::string script =
+      fmt::format(R"(export gavel='{}' tmp='{}'; {{ {}; }} >"$tmp/out" 2>"$tmp/err")",
+                  (fs::canonical("/proc/self/exe").parent_path() / "gavel").string(),
+                  folder.path().string(), command);
   const int status = std::system(script.c_str());  // NOLINT(cert-env33-c, concurrency-mt-unsafe)
-  const auto contents = [&](const char* name) {
-    return (std::ostringstream() << std::ifstream(fs::path(folder) / name).rdbuf()).str();
-  };
-  Outcome outcome{WEXITSTATUS(status), contents("out"), contents("err")};
-  fs::remove_all(folder);
-  return outcome;
+  return {WEXITSTATUS(status), contents_of(folder.path() / "out"),
+          contents_of(folder.path() / "err")};
 }
 
 bool has_card() {
@@ -151,7 +146,7 @@ TEST_CASE("without a card the gpu back end says what is missing", "[program]") {
 TEST_CASE("bad usage exits 2 and says why", "[program]") {
   const std::vector<std::pair<std::string_view, std::string_view>> cases = {
       {"", "no command"},
-      {"slove problems/can.json", "solve, eval and compare"},
+      {"slove problems/can.json", "solve, eval, compare and verify"},
       {"solve", "FILE is required"},
       {"solve nowhere.json", "nowhere.json: error: cannot read the file: No such file"},
       {"solve problems", "Is a directory"},
@@ -201,6 +196,23 @@ TEST_CASE("on a terminal there is a progress line, and Ctrl-C prints the best re
   CHECK(has(outcome.out, "evaluations"));
   CHECK(has(outcome.out, "feasible: "));
   CHECK(has(outcome.out, "Interrupted"));
+}
+
+TEST_CASE("verify checks a certificate under the parameters that it was made with", "[program]") {
+  const std::string solve =
+      "$gavel solve problems/two-link-arm.json --set tx=2.5 --certificate $tmp/c >&2; "
+      "$gavel verify problems/two-link-arm.json $tmp/c ";
+  const Outcome same = shell(solve + "--set tx=2.50 --json");
+  CHECK(same.status == 0);
+  CHECK(same.json()["verdict"] == "infeasible");
+  CHECK(has(same.err, "certificate: written"));
+  const Outcome other = shell(solve);
+  CHECK(other.status == 4);
+  CHECK(has(other.out, "it was made with tx=2.5"));
+  CHECK(shell("$gavel verify problems/two-link-arm.json problems/two-link-arm.json").status == 4);
+  CHECK(shell("$gavel verify problems/two-link-arm.json $tmp/none").status == 2);
+  CHECK(shell("$gavel solve problems/two-link-arm.json --no-proof --certificate $tmp/c").status ==
+        2);
 }
 
 }  // namespace gavel::test

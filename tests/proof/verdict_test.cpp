@@ -137,6 +137,31 @@ TEST_CASE("explaining leaves a minimal conflict", "[verdicts]") {
   CHECK(domain.conflict_needs_objective);
 }
 
+TEST_CASE("lemmas settle what boxes alone cannot", "[verdicts]") {
+  for (const char* name : {"arm-near", "arm-far-expanded", "waves-medium-near"}) {
+    CAPTURE(name);
+    const Problem problem = Problem::load(fmt::format("bench/problems/trig8/{}.json", name));
+    Options options = limited();
+    options.max_evaluations = 1'000'000;
+    const Result result = solve(problem, options);
+    CHECK(result.verdict == Verdict::infeasible);
+    CHECK(result.conflict.at(0) == 0);
+  }
+  const std::string tie = R"j({"variables": {"x": [-9, 9], "y": [-9, 9]},
+      "constraints": ["x*y + sin(y) < 1", "x < 8", "2*sin(y) + 2*y*x >= 2"]})j";
+  CHECK(solved(tie).conflict == std::vector<std::size_t>{0, 2});
+  Options without = limited();
+  without.lemmas = false;
+  CHECK(solved(tie, without).verdict == Verdict::unknown);
+}
+
+TEST_CASE("narrowing bounds variables that have no bounds", "[verdicts]") {
+  const Result result = solved(R"j({"variables": {"x": ["-inf", "inf"], "y": ["-inf", "inf"]},
+      "constraints": ["x^2 + exp(abs(y)) <= 5", "x*y >= 4"]})j");
+  CHECK(result.verdict == Verdict::infeasible);
+  CHECK(result.boxes < 9);
+}
+
 TEST_CASE("a proof is the same at any number of threads", "[verdicts]") {
   const auto run = [](int threads) {
     const Result result = solve(Problem::load("bench/problems/trig8/mixing-far.json"),
