@@ -1,6 +1,7 @@
 """What is proved within a time limit, with every claim checked against what is known."""
 
 import json
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from solving import files_marked
 
 FEWEST_TRIG8 = 6
 FEWEST_CEC2006 = 18
+MOST_SECONDS_TO_VERIFY = 60
 # The published optima are rounded.
 KNOWN_ACCURACY = 1e-7
 
@@ -30,8 +32,8 @@ def checked_run(path: Path, seconds: int, *options: object) -> Any:
     return result
 
 
-def decided_count(paths: list[Path], seconds: int) -> int:
-    results = {path.stem: checked_run(path, seconds) for path in paths}
+def decided_count(paths: list[Path], seconds: int, *options: str) -> int:
+    results = {path.stem: checked_run(path, seconds, *options) for path in paths}
     print_table(
         ["file", "verdict", "seconds", "boxes"],
         ([k, r["verdict"], f"{r['seconds']:.3f}", f"{r['boxes']:,}"] for k, r in results.items()),
@@ -40,7 +42,9 @@ def decided_count(paths: list[Path], seconds: int) -> int:
 
 
 def refuting() -> bool:
-    count = decided_count([TRIG8 / f"{name}.json" for name in files_marked("infeasible")], 60)
+    paths = [TRIG8 / f"{name}.json" for name in files_marked("infeasible")]
+    print("Without lemmas:", decided_count(paths, 60, "--no-lemmas"), "proved", end="\n\n")
+    count = decided_count(paths, 60)
     return report(count >= FEWEST_TRIG8, f"{count} proved infeasible, against {FEWEST_TRIG8}")
 
 
@@ -53,3 +57,24 @@ def deciding() -> bool:
 def optimizing() -> bool:
     count = decided_count(sorted((PROBLEMS / "cec2006").glob("*.json")), 10)
     return report(count >= FEWEST_CEC2006, f"{count} proved optimal, against {FEWEST_CEC2006}")
+
+
+def certifying() -> bool:
+    names = ["mixing-far", "arm-grazing", "waves-long-far", "eggholder-5", "g09", "g19", "g22"]
+    rows, seconds = [], {}
+    with tempfile.TemporaryDirectory() as folder:
+        certificate = Path(folder, "proof.cert")
+        for name in names:
+            path = next(PROBLEMS.glob(f"*/{name}.json"))
+            result = checked_run(path, 60, "--certificate", certificate)
+            check = run_json(GAVEL, "verify", path, certificate, "--json")
+            if not check["holds"]:
+                raise ValueError(f"{name}: {check['reason']}")
+            seconds[name] = check["seconds"]
+            size = result["certificate"]["bytes"] / 1000
+            times = (f"{result['seconds']:.3f}", f"{check['seconds']:.2f}")
+            rows.append([name, f"{check['boxes']:,}", f"{size:,.0f}", *times])
+    print_table(["file", "boxes", "KB", "s to solve", "s to verify"], rows)
+    return report(
+        seconds["mixing-far"] < MOST_SECONDS_TO_VERIFY, "mixing-far is verified within a minute"
+    )
