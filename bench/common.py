@@ -1,6 +1,7 @@
 """What the benchmarks share: where things are, running the programs, and printing tables."""
 
 import json
+import os
 import resource
 import subprocess
 from collections.abc import Iterable, Sequence
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-GAVEL = ROOT / "build" / "gavel"
+GAVEL = Path(os.environ.get("GAVEL", ROOT / "build" / "gavel"))
 THROUGHPUT = ROOT / "build" / "gavel_throughput"
 PROBLEMS = ROOT / "bench" / "problems"
 TRIG8 = PROBLEMS / "trig8"

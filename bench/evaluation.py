@@ -1,80 +1,67 @@
-"""Evaluation on one core, against the same formulas compiled as scalar C."""
+"""Evaluation on one core, against the same formulas compiled by gcc."""
 
 import statistics
-import subprocess
-import tempfile
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from common import THROUGHPUT, TRIG8, print_table, report, run_json
-from oracle import COMPARISONS, Problem
+from compiling import shared_library
+from formulas import LIBMVEC_FLAGS, scalar_source, vector_source
+from oracle import Problem
 
 FILES = ("arm-loose", "mixing-loose", "waves-medium", "arm-expanded", "waves-long")
-COMPILE = ("gcc", "-O3", "-march=native", "-shared", "-fPIC")
-REQUIRED_SPEEDUP = 3
+LANES = ("avx512", "avx2", "baseline")
+SPEEDUP_OVER_SCALAR = 3
+SPEEDUP_OVER_VECTORIZED = 2
 ROUNDING = 1e-11
 
-
-def c_expression(problem: Problem, node: tuple[Any, ...]) -> str:
-    op, *operands = node
-    if op == "num":
-        return repr(float(operands[0]))
-    if op == "var":
-        return f"x[{list(problem.bounds).index(operands[0])}]"
-    names = [f"v{operand}" for operand in operands]
-    if op == "neg":
-        return f"-{names[0]}"
-    if op in COMPARISONS:
-        return " - ".join(names if ">" in op else reversed(names))
-    if op == "^" and problem.nodes[operands[1]][0] == "num":
-        return " * ".join([names[0]] * int(problem.nodes[operands[1]][1]))
-    return f" {op} ".join(names) if op in "+-*/" else f"{op}({', '.join(names)})"
+Times = dict[str, float]
 
 
-def comparisons(problem: Problem, index: int) -> Iterator[int]:
-    op, *sides = problem.nodes[index]
-    if op != "and":
-        yield index
-        return
-    for side in sides:
-        yield from comparisons(problem, side)
-
-
-def c_source(problem: Problem) -> str:
-    """Each distinct subexpression once, and each inequality's margin as an output."""
-    lines = ["#include <math.h>", "void margins(const double* restrict x, double* restrict out) {"]
-    for index, node in enumerate(problem.nodes):
-        if node[0] != "and":
-            lines.append(f"  const double v{index} = {c_expression(problem, node)};")
-    rows = [row for root in problem.constraints for row in comparisons(problem, root)]
-    lines += [f"  out[{k}] = v{row};" for k, row in enumerate(rows)]
-    return "\n".join([*lines, "}\n"])
-
-
-def nanoseconds(name: str) -> dict[str, float]:
+def nanoseconds(name: str, source: Callable[[Problem], str], flags: Sequence[str]) -> Times:
     """For one point: "peer", and each instruction set that this processor has."""
     path = TRIG8 / f"{name}.json"
-    with tempfile.TemporaryDirectory() as folder:
-        source, library = Path(folder, "peer.c"), Path(folder, "peer.so")
-        source.write_text(c_source(Problem.load(path)), encoding="utf-8")
-        subprocess.run([*COMPILE, source, "-o", library, "-lm"], check=True)
-        result = run_json(THROUGHPUT, "evaluation", path, library)
-    if result["largest_difference"] > ROUNDING:
+    library = shared_library(source(Problem.load(path)), ["-O3", *flags])
+    result = run_json(THROUGHPUT, "evaluation", path, library)
+    if result["largest_difference"] is None or result["largest_difference"] > ROUNDING:
         raise ValueError(f"{name}: Gavel and the compiled C give different values")
     return dict(result["ns"])
 
 
-def evaluation() -> bool:
-    times = {name: nanoseconds(name) for name in FILES}
-    lanes = [key for key in ("avx512", "avx2", "baseline") if key in times[FILES[0]]]
+def lanes_of(times: dict[str, Times]) -> list[str]:
+    return [key for key in LANES if key in times[FILES[0]]]
+
+
+def print_speedups(peer: str, times: dict[str, Times], lanes: Sequence[str]) -> float:
+    """Returns the geometric mean for the first of the lanes."""
     speedups = [
         statistics.geometric_mean(ns["peer"] / ns[key] for ns in times.values()) for key in lanes
     ]
     rows = [
-        [name, f"{ns['peer']:.0f}", *(f"{ns[k]:.1f} ({ns['peer'] / ns[k]:.1f}x)" for k in lanes)]
+        [name, f"{ns['peer']:.1f}", *(f"{ns[k]:.1f} ({ns['peer'] / ns[k]:.1f}x)" for k in lanes)]
         for name, ns in times.items()
     ]
     rows.append(["geometric mean", "", *(f"{speedup:.1f}x" for speedup in speedups)])
-    print_table(["ns for each point", "scalar C", *lanes], rows)
-    return report(speedups[0] >= REQUIRED_SPEEDUP, f"at least {REQUIRED_SPEEDUP}x scalar C")
+    print_table(["ns for each point", peer, *lanes], rows)
+    return speedups[0]
+
+
+def evaluation() -> bool:
+    times = {name: nanoseconds(name, scalar_source, ["-march=native"]) for name in FILES}
+    speedup = print_speedups("scalar C", times, lanes_of(times))
+    return report(speedup >= SPEEDUP_OVER_SCALAR, f"at least {SPEEDUP_OVER_SCALAR}x scalar C")
+
+
+def vectorized_times(architecture: str) -> dict[str, Times]:
+    flags = [f"-march={architecture}", "-ffast-math", *LIBMVEC_FLAGS]
+    return {name: nanoseconds(name, vector_source, flags) for name in FILES}
+
+
+def vectorized() -> bool:
+    times = vectorized_times("native")
+    speedup = print_speedups("gcc -march=native", times, lanes_of(times)[:1])
+    if "avx2" in lanes_of(times):
+        print_speedups("gcc -march=haswell", vectorized_times("haswell"), ["avx2"])
+    return report(
+        speedup >= SPEEDUP_OVER_VECTORIZED,
+        f"{speedup:.2f}x vectorized C, against {SPEEDUP_OVER_VECTORIZED}x",
+    )

@@ -3,11 +3,16 @@
 import argparse
 import sys
 
-from evaluation import evaluation
+from ablation import ablation
+from contests import contest, engineering
+from evaluation import evaluation, vectorized
 from limits import limits
+from profiles import profiles
 from proving import deciding, optimizing, refuting
+from racing import racing
 from reading import reading
 from rivals import rivals
+from scaling import scaling
 from solving import feasible, infeasible
 
 BENCHMARKS = {
@@ -15,7 +20,14 @@ BENCHMARKS = {
     for run in (
         feasible,
         infeasible,
+        racing,
+        contest,
+        engineering,
+        profiles,
+        ablation,
         evaluation,
+        vectorized,
+        scaling,
         reading,
         limits,
         refuting,

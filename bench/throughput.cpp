@@ -2,6 +2,7 @@
 //
 //   gavel_throughput evaluation FILE PEER.so   ns for each point on one core, beside compiled C
 //   gavel_throughput generations FILE          evaluations a second on each back end
+//   gavel_throughput overhead FILE             the share of a generation that is not evaluation
 
 #include <dlfcn.h>
 
@@ -41,14 +42,22 @@ double median(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
-/// The peer takes one point, and writes the margin of each row.
-using Peer = void (*)(const double* point, double* margins);
+/// Compiled C that writes the margin of each row. A library has one of these two functions.
+struct Peer {
+  void (*margins)(const double* point, double* margins);
+  void (*table_margins)(const double* points, double* margins, std::size_t stride,
+                        std::size_t columns);
+};
 
 Peer load_peer(const char* path) {
   void* library = dlopen(path, RTLD_NOW);
-  void* function = library == nullptr ? nullptr : dlsym(library, "margins");
-  if (function == nullptr) throw Error("cannot load 'margins' from the peer's library");
-  return reinterpret_cast<Peer>(function);
+  if (library == nullptr) throw Error("cannot load the peer's library");
+  const Peer peer{reinterpret_cast<decltype(Peer::margins)>(dlsym(library, "margins")),
+                  reinterpret_cast<decltype(Peer::table_margins)>(dlsym(library, "table_margins"))};
+  if (peer.margins == nullptr && peer.table_margins == nullptr) {
+    throw Error("the peer's library has neither 'margins' nor 'table_margins'");
+  }
+  return peer;
 }
 
 Json time_evaluation(const Landscape& landscape, Peer peer) {
@@ -57,11 +66,17 @@ Json time_evaluation(const Landscape& landscape, Peer peer) {
   std::vector<std::vector<double>> peer_points;
   peer_points.reserve(point_count);
   for (std::size_t k = 0; k < point_count; ++k) peer_points.push_back(points.column(k));
-  std::vector<double> peer_margins(point_count * rows);
+  const bool by_point = peer.margins != nullptr;
+  const std::size_t stride = points.stride();
+  std::vector<double> peer_margins(stride * rows);
   std::map<std::string, std::function<void()>> contestants;
   contestants["peer"] = [&] {
+    if (!by_point) {
+      peer.table_margins(points.values.data(), peer_margins.data(), stride, point_count);
+      return;
+    }
     for (std::size_t k = 0; k < point_count; ++k) {
-      peer(peer_points[k].data(), &peer_margins[k * rows]);
+      peer.margins(peer_points[k].data(), &peer_margins[k * rows]);
     }
   };
   contestants["peer"]();
@@ -77,8 +92,11 @@ Json time_evaluation(const Landscape& landscape, Peer peer) {
       static_cast<void>(population->evaluate(points));
     };
     const Table outputs = population->evaluate(points);
-    for (std::size_t k = 0; k < peer_margins.size(); ++k) {
-      const double difference = std::abs(outputs.row(1 + k % rows)[k / rows] - peer_margins[k]);
+    for (std::size_t k = 0; k < point_count * rows; ++k) {
+      const std::size_t row = k % rows;
+      const std::size_t column = k / rows;
+      const double margin = peer_margins[by_point ? k : row * stride + column];
+      const double difference = std::abs(outputs.row(1 + row)[column] - margin);
       largest_difference =
           std::isnan(difference) ? infinity : std::max(largest_difference, difference);
     }
@@ -96,25 +114,53 @@ Json time_evaluation(const Landscape& landscape, Peer peer) {
 }
 
 /// Whole epochs, with the host's planning and all transfers counted.
-double evaluations_per_second(const Landscape& landscape, Backend backend) {
-  const Options options{.backend = backend};
-  Session session(options);
-  const SearchSize size = size_search(landscape, options, session.suitable_islands());
-  const auto population = session.populate(landscape, size, options.seed);
+double evaluations_per_second(const Landscape& landscape, Population& population,
+                              const SearchSize& size) {
+  const Options options;
   Penalties penalties(landscape.model, std::vector<double>(landscape.outputs(), 1), options);
   Archipelago archipelago(size.shape, penalties);
   archipelago.grow_to(size.islands.most);
   std::uint64_t evaluations = 0;
   const auto run_epoch = [&] {
     const Epoch epoch = archipelago.plan(size.islands.most, generations_per_epoch);
-    population->start(epoch);
-    const EpochResult result = population->finish({});
+    population.start(epoch);
+    const EpochResult result = population.finish({});
     archipelago.review(epoch, result.reports);
     evaluations = result.evaluations;
   };
   run_epoch();
   const double seconds = seconds_for(run_epoch, 1);
   return static_cast<double>(evaluations) / seconds;
+}
+
+double evaluations_per_second(const Landscape& landscape, Backend backend) {
+  const Options options{.backend = backend};
+  Session session(options);
+  const SearchSize size = size_search(landscape, options, session.suitable_islands());
+  return evaluations_per_second(landscape, *session.populate(landscape, size, options.seed), size);
+}
+
+/// On one core. Evaluation is timed inside the generations, where the cache is as they leave it.
+Json time_overhead(const Landscape& landscape) {
+  const Options options{.threads = 1, .backend = Backend::cpu};
+  Session session(options);
+  const SearchSize size = size_search(landscape, options, session.suitable_islands());
+  const LaneKernels& kernels = *supported_lane_kernels().front();
+  double evaluating = 0;
+  const auto evaluate = [&, view = landscape.tape.view()](const TapeMemory& memory,
+                                                          std::size_t columns) {
+    const auto start = Clock::now();
+    kernels.evaluate(view, memory, columns);
+    evaluating += seconds_since(start);
+  };
+  const auto population =
+      make_host_population({size.shape, size.islands.most, landscape.genes, options.seed}, kernels,
+                           {landscape.tape.slots * tile_width, evaluate}, session.workers());
+  const auto start = Clock::now();
+  const double rate = evaluations_per_second(landscape, *population, size);
+  const double share = 1 - evaluating / seconds_since(start);
+  return {
+      {"instructions", landscape.tape.instructions.size()}, {"ns", 1e9 / rate}, {"share", share}};
 }
 
 Json time_generations(const Landscape& landscape) {
@@ -131,14 +177,17 @@ Json time_generations(const Landscape& landscape) {
 }
 
 Json run(std::span<char*> arguments) {
-  const bool evaluation = arguments.size() == 4 && arguments[1] == std::string_view("evaluation");
-  if (!evaluation && !(arguments.size() == 3 && arguments[1] == std::string_view("generations"))) {
-    throw Error("usage: gavel_throughput evaluation FILE PEER.so | generations FILE");
+  const auto asks = [&](std::string_view command, std::size_t operands) {
+    return arguments.size() == 2 + operands && arguments[1] == command;
+  };
+  if (!asks("evaluation", 2) && !asks("generations", 1) && !asks("overhead", 1)) {
+    throw Error(
+        "usage: gavel_throughput evaluation FILE PEER.so | generations FILE | overhead FILE");
   }
   const Problem problem = Problem::load(arguments[2]);
   const Landscape landscape(problem.model(), {});
-  return evaluation ? time_evaluation(landscape, load_peer(arguments[3]))
-                    : time_generations(landscape);
+  if (asks("evaluation", 2)) return time_evaluation(landscape, load_peer(arguments[3]));
+  return asks("overhead", 1) ? time_overhead(landscape) : time_generations(landscape);
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ REWRITES = {
 class Outcome(NamedTuple):
     claim: str  # optimal, feasible, infeasible, unknown, unsupported or error
     cpu_seconds: float = 0.0
+    point: dict[str, float] | None = None
 
 
 class Model(Problem):
@@ -38,6 +39,9 @@ class Model(Problem):
             row
             for node, tolerance in zip(self.constraints, self.tolerances, strict=False)
             for row in self._rows(node, tolerance)
+        ]
+        self.inequalities = [  # The same rows, with each equality as two.
+            side for row in self.rows for side in self._sides(*row, self.equality_tolerance)
         ]
         self.constants = self.values({})
         self.low = [self._inward(low, high, math.inf) for low, high in self.bounds.values()]
