@@ -2,12 +2,14 @@ add_library(gavel STATIC
   support/source.cpp support/text.cpp support/workers.cpp
   numeric/big_interval.cpp numeric/interval.cpp numeric/precise.cpp numeric/rational.cpp
   model/collect.cpp model/expand_angles.cpp model/expansion.cpp model/factor.cpp model/graph.cpp
-  model/jacobian.cpp model/model.cpp model/simplify.cpp model/squares.cpp model/steps.cpp model/tape.cpp
+  model/jacobian.cpp model/model.cpp model/simplify.cpp model/sparse_solve.cpp model/squares.cpp
+  model/symbol.cpp model/steps.cpp model/tape.cpp
   formats/expression_parser.cpp formats/json_document.cpp formats/lexer.cpp formats/point_file.cpp
   formats/problem_file.cpp formats/certificate.cpp
   verify/domain.cpp verify/rigorous.cpp verify/verifier.cpp
   search/archipelago.cpp search/judge.cpp search/landscape.cpp search/penalties.cpp
-  search/refinement.cpp search/search.cpp search/sizing.cpp search/slsqp.cpp
+  search/refinement.cpp search/repair.cpp search/repair_tape.cpp
+  search/search.cpp search/sizing.cpp search/slsqp.cpp
   proof/boxes.cpp proof/lemmas.cpp proof/lowering.cpp proof/planner.cpp proof/prover.cpp
   proof/relaxation.cpp
   proof/certificate_writer.cpp proof/journal.cpp proof/slopes.cpp

@@ -11,7 +11,7 @@
 namespace gavel {
 
 using Kernel = std::variant<threads::Breed, threads::Rescore, threads::Migrate, threads::Evaluate,
-                            threads::Survive, threads::Elect, threads::Prune>;
+                            threads::Survive, threads::Elect, threads::WalkStage, threads::Prune>;
 
 /// A GPU with one queue of work. Every method throws `BackendError` if the device fails.
 class Device {

@@ -1,15 +1,15 @@
 #include "kernels/device_population.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "kernels/device_array.hpp"
+#include "kernels/device_tape.hpp"
 
 namespace gavel {
 namespace {
 
-constexpr std::size_t most_slot_bytes = std::size_t{1} << 30;
 /// Queued work cannot be called back, so no more than this is queued before a look at the clock.
 constexpr double longest_queue_seconds = 0.02;
 
@@ -19,12 +19,8 @@ class DevicePopulation final : public Population {
       : device_(device),
         shape_(plan.shape),
         seed_(plan.seed),
-        tape_length_(tape.instructions.size()),
-        tape_threads_(std::min({device.resident_threads(), plan.most_islands * shape_.stride(),
-                                padded(1 + most_slot_bytes / sizeof(double) / (tape.slots + 1))})),
-        instructions_(device, tape_length_),
-        constants_(device, tape.constants.size()),
-        slots_(device, tape.slots * tape_threads_),
+        most_islands_(plan.most_islands),
+        tape_(device, tape, plan.most_islands * shape_.stride()),
         genes_(device, shape_.variables),
         parents_(device, plan.most_islands * shape_.island_values()),
         children_(device, plan.most_islands * shape_.island_values()),
@@ -34,8 +30,6 @@ class DevicePopulation final : public Population {
         tie_widths_(device, shape_.outputs),
         immigrants_(device, plan.most_islands * shape_.variables),
         reports_(device, plan.most_islands * shape_.report_values()) {
-    upload(instructions_, tape.instructions);
-    upload(constants_, tape.constants);
     upload(genes_, plan.genes);
   }
 
@@ -44,7 +38,7 @@ class DevicePopulation final : public Population {
     const DeviceArray<double> from(device_, points.values.size());
     const DeviceArray<double> to(device_, outputs.values.size());
     upload(from, points.values);
-    launch_tape(from.get(), to.get(), points.stride(), points.stride());
+    tape_.launch(from.get(), to.get(), points.stride(), 0, points.stride());
     times_.compute += device_.wait();
     download(outputs.values, to);
     return outputs;
@@ -74,10 +68,41 @@ class DevicePopulation final : public Population {
     return {std::move(reports), queued_ * epoch_->islands() * shape_.size};
   }
 
+  EpochResult walk(const Walk& walk, const Deadline& deadline) override {
+    if (!teams_) {
+      const std::size_t count = std::min(most_islands_, walk.tape->most_teams(shape_));
+      teams_.emplace(Teams{{device_, walk.tape->tape, count * shape_.stride()},
+                           {device_, count * shape_.island_values()},
+                           {device_, count * walk.tape->shape.rows() * shape_.stride()},
+                           {device_, count * (shape_.variables + 1)}});
+    }
+    upload(penalties_, walk.penalties);
+    launch_stage(Stage::begin, walk, *teams_, true);
+    std::size_t step = 0;
+    for (Pace pace(deadline, 0); step < walk.steps && pace.allows_step(); ++step) {
+      queue_step(walk, *teams_, step);
+      times_.compute += device_.wait();
+    }
+    launch_stage(Stage::elect, walk, *teams_);
+    times_.compute += device_.wait();
+    std::vector<double> reports(walk.teams * (shape_.variables + 1));
+    download(reports, teams_->reports);
+    return {std::move(reports), step * walk.teams * Walk::evaluations_in_a_step(shape_)};
+  }
+
   [[nodiscard]] std::string device() const override { return device_.name(); }
   [[nodiscard]] BackendTimes times() const override { return times_; }
 
  private:
+  using Stage = threads::WalkStage::Stage;
+
+  struct Teams {
+    DeviceTape tape;
+    DeviceArray<double> samples;
+    DeviceArray<double> rows;
+    DeviceArray<double> reports;
+  };
+
   template <class T>
   void upload(const DeviceArray<T>& to, std::type_identity_t<std::span<const T>> from) {
     const auto start = Clock::now();
@@ -97,12 +122,33 @@ class DevicePopulation final : public Population {
             orders_.get(),   random_.get(),    queued_ == 0};
   }
 
-  void launch_tape(const double* inputs, double* outputs, std::size_t stride, std::size_t columns) {
-    const std::size_t count = std::min(tape_threads_, columns);
-    const TapeView tape{instructions_.get(), tape_length_, constants_.get()};
-    device_.launch(threads::Evaluate{tape, inputs, outputs, stride, shape_.island_values(), columns,
-                                     slots_.get(), count},
-                   count);
+  void evaluate_children(std::size_t columns) const {
+    tape_.launch(children_.get(), children_.get() + shape_.variables * shape_.stride(),
+                 shape_.stride(), shape_.island_values(), columns);
+  }
+
+  void launch_stage(Stage stage, const Walk& walk, const Teams& teams, bool is_start = false) {
+    threads::Islands samples = islands();
+    samples.parents = teams.samples.get();
+    device_.launch(threads::WalkStage{stage, samples, walk.tape->shape, teams.rows.get(),
+                                      is_start ? walk.old_teams : walk.teams, teams.reports.get()},
+                   walk.teams * (stage == Stage::elect ? 1 : shape_.stride()));
+  }
+
+  void queue_step(const Walk& walk, const Teams& teams, std::size_t step) {
+    const std::size_t stride = shape_.stride();
+    for (std::size_t k = step * samples_per_step; k < (step + 1) * samples_per_step; ++k) {
+      device_.fill_random(seed_, walk.first_word_of(shape_, k, 0), random_.get(),
+                          walk.teams * shape_.island_words());
+      launch_stage(Stage::sample, walk, teams);
+      evaluate_children(walk.teams * stride);
+      launch_stage(Stage::keep_best, walk, teams, k == 0);
+    }
+    launch_stage(Stage::recruit, walk, teams);
+    const TeamShape shape = walk.tape->shape;
+    teams.tape.launch(teams.rows.get(), teams.rows.get() + shape.output_row() * stride, stride,
+                      shape.rows() * stride, walk.teams * stride);
+    launch_stage(Stage::advance, walk, teams);
   }
 
   void queue_generations() {
@@ -123,8 +169,7 @@ class DevicePopulation final : public Population {
       device_.launch(threads::Migrate{islands(), immigrants_.get(), reports_.get()},
                      count * shape_.variables);
     }
-    launch_tape(children_.get(), children_.get() + shape_.variables * shape_.stride(),
-                shape_.stride(), columns);
+    evaluate_children(columns);
     device_.launch(threads::Survive{islands()}, columns);
   }
 
@@ -137,11 +182,8 @@ class DevicePopulation final : public Population {
   Device& device_;
   Shape shape_;
   std::uint64_t seed_;
-  std::size_t tape_length_;
-  std::size_t tape_threads_;
-  DeviceArray<Instruction> instructions_;
-  DeviceArray<double> constants_;
-  DeviceArray<double> slots_;
+  std::size_t most_islands_;
+  DeviceTape tape_;
   DeviceArray<Gene> genes_;
   DeviceArray<double> parents_;
   DeviceArray<double> children_;
@@ -151,6 +193,7 @@ class DevicePopulation final : public Population {
   DeviceArray<double> tie_widths_;
   DeviceArray<double> immigrants_;
   DeviceArray<double> reports_;
+  std::optional<Teams> teams_;
   const Epoch* epoch_ = nullptr;
   std::size_t queued_ = 0;  // Generations of this epoch.
   std::size_t batch_ = 0;   // Generations queued since the last wait.

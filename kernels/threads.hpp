@@ -5,7 +5,7 @@
 
 #include "model/interpreter.hpp"
 #include "proof/prune.hpp"
-#include "search/genetic.hpp"
+#include "search/walkers.hpp"
 
 namespace gavel::threads {
 
@@ -111,6 +111,34 @@ struct Elect {
 
   GAVEL_INLINE void operator()(std::size_t thread) const {
     genetic::elect(islands[thread], reports + thread * islands.shape.report_values());
+  }
+};
+
+/// A thread for each column of each team, except that electing has one for each team.
+struct WalkStage {
+  enum Stage : std::uint8_t { begin, sample, keep_best, recruit, advance, elect };
+
+  Stage stage;
+  Islands islands;  ///< With one set of penalties for all.
+  TeamShape shape;
+  double* rows;
+  std::size_t old_teams;  ///< The rest are at the very start of their first walk.
+  double* reports;
+
+  GAVEL_INLINE void operator()(std::size_t thread) const {
+    const std::size_t stride = islands.shape.stride();
+    const std::size_t k = stage == elect ? thread : thread / stride;
+    const std::size_t column = thread % stride;
+    Team team{shape, islands[k], rows + k * shape.rows() * stride};
+    team.island.penalties = islands.penalties;
+    switch (stage) {
+      case begin: walking::begin<double>(team, column, k >= old_teams); break;
+      case sample: genetic::initialize<double>(team.island, column); break;
+      case keep_best: genetic::survive<double>(team.island, column, k >= old_teams); break;
+      case recruit: walking::recruit<double>(team, column); break;
+      case advance: walking::advance<double>(team, column); break;
+      case elect: walking::elect(team, reports + k * (shape.variables + 1)); break;
+    }
   }
 };
 

@@ -111,6 +111,17 @@ void add_search_options(CLI::App& command, Options& options) {
   command.add_flag("--center", options.center,
                    "Maximize the smallest scaled margin in place of the objective");
 
+  const std::map<std::string, bool Options::*> parts{
+      {"evolution", &Options::evolution}, {"repair", &Options::repair}, {"slsqp", &Options::slsqp}};
+  const auto leave_out = [&options, parts](const std::vector<std::string>& names) {
+    for (const std::string& name : names) options.*parts.at(name) = false;
+  };
+  command
+      .add_option_function<std::vector<std::string>>("--without", leave_out,
+                                                     "Leave out a part of the search; repeatable")
+      ->type_name("PART")
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(parts));
   add_number<int>(command, "--population", "N", options.population,
                   "Individuals over all islands (default 64 for each)");
   add_number<int>(command, "--islands", "N", options.islands,

@@ -32,7 +32,10 @@ class HostPopulation final : public Population {
     return outputs;
   }
 
-  void start(const Epoch& epoch) override { epoch_ = &epoch; }
+  void start(const Epoch& epoch) override {
+    epoch_ = &epoch;
+    epoch_tie_widths_ = epoch.tie_widths;
+  }
 
   EpochResult finish(const Deadline& deadline) override {
     const auto start = Clock::now();
@@ -51,6 +54,23 @@ class HostPopulation final : public Population {
     return {std::move(reports), generations * shape.size};
   }
 
+  EpochResult walk(const Walk& walk, const Deadline& deadline) override {
+    const auto start = Clock::now();
+    const Shape& shape = plan_.shape;
+    while (teams_.size() < walk.teams) {
+      teams_.push_back(
+          allocate<double>(shape.island_values() + walk.tape->shape.rows() * shape.stride()));
+    }
+    std::vector<double> reports(walk.teams * (shape.variables + 1));
+    std::atomic<std::uint64_t> steps = 0;
+    workers_.for_each(walk.teams, [&](std::size_t team, std::size_t worker) {
+      steps += walk_team(walk, team, scratch_of(worker), &reports[team * (shape.variables + 1)],
+                         deadline);
+    });
+    times_.compute += seconds_since(start);
+    return {std::move(reports), steps * Walk::evaluations_in_a_step(shape)};
+  }
+
   [[nodiscard]] std::string device() const override { return kernels_.name; }
   [[nodiscard]] BackendTimes times() const override { return times_; }
 
@@ -59,6 +79,7 @@ class HostPopulation final : public Population {
     Aligned<double> children;
     Aligned<std::uint32_t> random;
     Aligned<double> slots;
+    Aligned<double> repair_slots;
     double seconds_per_generation = 0;
   };
 
@@ -70,6 +91,45 @@ class HostPopulation final : public Population {
       scratch.slots = allocate<double>(evaluator_.scratch_values);
     }
     return scratch;
+  }
+
+  void evaluate_children(Scratch& scratch) const {
+    const std::size_t stride = plan_.shape.stride();
+    double* const children = scratch.children.get();
+    evaluator_.evaluate(
+        {children, children + plan_.shape.variables * stride, stride, scratch.slots.get()}, stride);
+  }
+
+  /// Returns the steps that it had time for.
+  std::size_t walk_team(const Walk& walk, std::size_t index, Scratch& scratch, double* report,
+                        const Deadline& deadline) {
+    const Shape& shape = plan_.shape;
+    const Tape& tape = walk.tape->tape;
+    if (!scratch.repair_slots) scratch.repair_slots = allocate<double>(tape.slots * tile_width);
+    const Team team{walk.tape->shape,
+                    {shape, plan_.genes.data(), teams_[index].get(), scratch.children.get(),
+                     scratch.random.get(), walk.penalties.data(), epoch_tie_widths_.data()},
+                    teams_[index].get() + shape.island_values()};
+    const bool is_new = index >= walk.old_teams;
+    kernels_.begin_walk(team, is_new);
+    std::size_t step = 0;
+    for (Pace pace(deadline, 0); step < walk.steps && pace.allows_step(); ++step) {
+      for (std::size_t k = step * samples_per_step; k < (step + 1) * samples_per_step; ++k) {
+        kernels_.fill_random(plan_.seed, walk.first_word_of(shape, k, index), scratch.random.get(),
+                             shape.island_words());
+        kernels_.breed(team.island, true);
+        evaluate_children(scratch);
+        kernels_.survive(team.island, is_new && k == 0);
+      }
+      kernels_.recruit(team);
+      kernels_.evaluate(tape.view(),
+                        {team.rows, team.rows + team.shape.output_row() * shape.stride(),
+                         shape.stride(), scratch.repair_slots.get()},
+                        shape.stride());
+      kernels_.advance(team);
+    }
+    walking::elect(team, report);
+    return step;
   }
 
   /// Returns the generations that it had time for.
@@ -98,9 +158,7 @@ class HostPopulation final : public Population {
         genetic::migrate(island, order, &epoch_->immigrants[index * shape.variables],
                          last_reports_.data(), gene);
       }
-      evaluator_.evaluate({island.children, island.children + shape.variables * shape.stride(),
-                           shape.stride(), scratch.slots.get()},
-                          shape.stride());
+      evaluate_children(scratch);
       kernels_.survive(island, restart);
     }
     if (generation == 0) return 0;
@@ -115,6 +173,8 @@ class HostPopulation final : public Population {
   Workers& workers_;
   std::vector<Scratch> scratches_;
   std::vector<Aligned<double>> parents_;
+  std::vector<Aligned<double>> teams_;  // Each is an island's parents, and then the walkers.
+  std::vector<double> epoch_tie_widths_;
   std::vector<double> last_reports_;
   const Epoch* epoch_ = nullptr;
   BackendTimes times_;

@@ -6,7 +6,7 @@
 #include "model/interpreter.hpp"
 #include "numeric/random.hpp"
 #include "proof/prune.hpp"
-#include "search/genetic.hpp"
+#include "search/walkers.hpp"
 
 namespace gavel {
 
@@ -23,6 +23,9 @@ struct LaneKernels {
   void (*evaluate)(const TapeView& tape, const TapeMemory& memory, std::size_t columns);
   void (*rescore)(const Island& island);
   void (*survive)(const Island& island, bool restarted);
+  void (*begin_walk)(const Team& team, bool is_new);
+  void (*recruit)(const Team& team);
+  void (*advance)(const Team& team);
   /// `scratch` has rows of `box_tile_width`, and `boxes` has rows of `count`.
   void (*prune)(const BoundProgram& program, double* scratch, double* boxes, std::size_t count,
                 const Aim& aim);
@@ -64,6 +67,24 @@ struct LaneLoops {
     }
   }
 
+  static void begin_walk(const Team& team, bool is_new) {
+    for (std::size_t column = 0; column < team.island.shape.stride(); column += width) {
+      walking::begin<Real>(team, column, is_new);
+    }
+  }
+
+  static void recruit(const Team& team) {
+    for (std::size_t column = 0; column < team.island.shape.stride(); column += width) {
+      walking::recruit<Real>(team, column);
+    }
+  }
+
+  static void advance(const Team& team) {
+    for (std::size_t column = 0; column < team.island.shape.stride(); column += width) {
+      walking::advance<Real>(team, column);
+    }
+  }
+
   static void prune(const BoundProgram& program, double* scratch, double* boxes, std::size_t count,
                     const Aim& aim) {
     for (std::size_t column = 0; column < count; column += box_tile_width) {
@@ -73,7 +94,7 @@ struct LaneLoops {
   }
 
   static constexpr LaneKernels table(const char* name) {
-    return {name, fill, breed, evaluate, rescore, survive, prune};
+    return {name, fill, breed, evaluate, rescore, survive, begin_walk, recruit, advance, prune};
   }
 };
 

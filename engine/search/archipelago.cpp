@@ -30,6 +30,10 @@ void Archipelago::grow_to(std::size_t count) {
   while (islands_.size() < count) islands_.push_back(new_life());
 }
 
+void Archipelago::restart_all() {
+  for (State& island : islands_) island = new_life();
+}
+
 Epoch Archipelago::plan(std::size_t count, std::size_t generations) {
   Epoch epoch{.generations = generations,
               .first_word = next_word_,

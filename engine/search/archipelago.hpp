@@ -24,6 +24,7 @@ class Archipelago {
   [[nodiscard]] std::uint64_t life_of(std::size_t island) const { return islands_[island].life; }
 
   void grow_to(std::size_t count);
+  void restart_all();
 
   /// The next epoch, for the first `count` islands.
   [[nodiscard]] Epoch plan(std::size_t count, std::size_t generations);

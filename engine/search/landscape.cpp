@@ -36,14 +36,21 @@ Landscape::Landscape(const Model& written, const Deadline& deadline)
     : model(written),
       domain(model, deadline),
       genes(genes_of(model, domain)),
-      verifier(model, domain) {
-  const Formulas formulas = expand_angles(
-      simplify(model.graph, model.search_outputs(), domain.fixed, deadline), deadline);
+      verifier(model, domain),
+      formulas(simplify(model.graph, model.search_outputs(), domain.fixed, deadline)) {
+  std::vector<NodeId> unexpanded = formulas.roots;
+  formulas = expand_angles(std::move(formulas), deadline);
   const std::vector<double> uniforms =
       constant_values(model.graph, formulas.uniforms, domain.fixed, deadline);
   tape = compile_tape(formulas, deadline);
   std::ranges::copy(uniforms, tape.constants.begin());
   program = PointProgram(formulas, uniforms, variables());
+  formulas.roots = std::move(unexpanded);
+}
+
+double Landscape::work_per_individual() const {
+  return 10 + 3 * static_cast<double>(variables()) + 0.5 * static_cast<double>(outputs()) +
+         0.05 * static_cast<double>(tape.instructions.size());
 }
 
 bool Landscape::empty() const { return std::ranges::any_of(domain.extents, &Extent::empty); }

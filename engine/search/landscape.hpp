@@ -25,11 +25,14 @@ struct Landscape {
   [[nodiscard]] bool empty() const;
   /// The length against which a move of one variable, from `value`, is large or small.
   [[nodiscard]] double length_scale(std::size_t variable, double value) const;
+  /// Roughly the nanoseconds that an island spends on one child.
+  [[nodiscard]] double work_per_individual() const;
 
   const Model& model;
   Domain domain;
   std::vector<Gene> genes;
   Verifier verifier;
+  Formulas formulas;  ///< The outputs, simplified.
   Tape tape;
   PointProgram program;
 };

@@ -25,6 +25,8 @@ class Penalties {
 
   [[nodiscard]] std::span<const double> spreads() const { return spreads_; }
 
+  [[nodiscard]] std::span<const double> starting() const { return starting_; }
+
   /// One for each output. An island that is new gets the starting pressures.
   void write(std::size_t island, std::span<double> penalties);
   /// Presses harder on the rows that the island's elite violates, and eases off the others.

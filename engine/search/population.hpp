@@ -10,6 +10,7 @@
 
 #include "gavel/result.hpp"
 #include "search/island.hpp"
+#include "search/repair_tape.hpp"
 #include "support/deadline.hpp"
 
 namespace gavel {
@@ -49,6 +50,25 @@ struct EpochResult {
   /// By island. If time ran out before an island began, its fitness is NaN.
   std::vector<double> reports;
   std::uint64_t evaluations = 0;
+};
+
+/// Some steps of repair. Teams keep their walkers from one walk to the next.
+struct Walk {
+  [[nodiscard]] std::uint64_t first_word_of(const Shape& shape, std::size_t sample,
+                                            std::size_t team) const {
+    return first_word + (sample * teams + team) * shape.island_words();
+  }
+  /// For one team. A Jacobian counts once for each variable.
+  [[nodiscard]] static std::uint64_t evaluations_in_a_step(const Shape& shape) {
+    return (samples_per_step + 1 + shape.variables) * shape.size;
+  }
+
+  const RepairTape* tape = nullptr;  ///< The same in every walk.
+  std::size_t steps = 0;
+  std::size_t teams = 0;      ///< No more than there may be islands.
+  std::size_t old_teams = 0;  ///< The rest have not walked before.
+  std::uint64_t first_word = 0;
+  std::span<const double> penalties;  ///< By output, for ranking samples.
 };
 
 /// Rows of values with one column for each point.
@@ -94,6 +114,9 @@ class Population {
   /// Returns at once, so that the host can refine meanwhile. `epoch` must last until `finish`.
   virtual void start(const Epoch& epoch) = 0;
   [[nodiscard]] virtual EpochResult finish(const Deadline& deadline) = 0;
+
+  /// Between epochs. Each team reports a point and its score, which is infinite if it has none.
+  [[nodiscard]] virtual EpochResult walk(const Walk& walk, const Deadline& deadline) = 0;
 
   [[nodiscard]] virtual std::string device() const = 0;
   [[nodiscard]] virtual BackendTimes times() const = 0;

@@ -6,6 +6,7 @@
 
 #include "search/archipelago.hpp"
 #include "search/refinement.hpp"
+#include "search/repair.hpp"
 
 namespace gavel {
 namespace {
@@ -14,6 +15,8 @@ constexpr std::size_t calibration_points = 64;
 /// More islands than this would only put off the end of a search that can stop by itself.
 constexpr std::size_t most_islands_with_a_point = 16;
 constexpr std::size_t most_refinements_at_once = 32;
+/// Repair gets as much work as the islands, or this many times that while it has come closer.
+constexpr double share_of_a_leading_repair = 12;
 /// The search ends this much early for each operation, to leave time for a last check.
 constexpr double seconds_to_check_an_operation = 1e-7;
 
@@ -33,6 +36,7 @@ class Search {
         unspent_(evaluation_limit(options)),
         penalties_(landscape.model, calibrate(), options),
         archipelago_(size.shape, penalties_),
+        repair_(landscape, size.shape, penalties_),
         queue_(landscape),
         judge_(landscape, penalties_, options, deadline_),
         evaluators_(workers.count()) {
@@ -63,9 +67,8 @@ class Search {
     return spreads_of(population_.evaluate(sample_points(landscape_.genes, count, 0)));
   }
 
-  /// Puts a point from outside at the head of the queue. Once refined, it joins the first island.
-  void take_up(std::vector<double> point) {
-    if (point.empty() || unspent_ == 0) return;
+  /// Takes one evaluation, which has to be there.
+  Candidate considered(std::vector<double> point) {
     --unspent_;
     ++evaluations_;
     for (std::size_t k = 0; k < point.size(); ++k) {
@@ -75,7 +78,13 @@ class Search {
     Candidate candidate{std::move(point), std::vector<double>(landscape_.outputs())};
     evaluator_of(0).evaluate(candidate.point, candidate.outputs);
     consider(candidate);
-    queue_.add({.candidate = std::move(candidate),
+    return candidate;
+  }
+
+  /// Puts a point from outside at the head of the queue. Once refined, it joins the first island.
+  void take_up(std::vector<double> point) {
+    if (point.empty() || unspent_ == 0) return;
+    queue_.add({.candidate = considered(std::move(point)),
                 .fitness = -largest_double,
                 .life = archipelago_.life_of(0)});
   }
@@ -107,19 +116,21 @@ class Search {
     const std::uint64_t planned = epoch.islands() * epoch.generations * size_.shape.size;
     unspent_ -= planned;
     population_.start(epoch);
-    if (refinement_credit_ >= 0) refine_waiting_elites();
+    if (refinement_credit_ >= 0 && options_.slsqp) refine_waiting_elites();
     if (succeeded()) return;
 
     const EpochResult result = population_.finish(deadline_);
     evaluations_ += result.evaluations;
     out_of_time_ = result.evaluations < planned;
-    const double work = static_cast<double>(planned) * work_per_individual();
+    const double work = static_cast<double>(planned) * landscape_.work_per_individual();
     refinement_credit_ += work;
     consider_elites(epoch, result.reports);
     archipelago_.review(epoch, result.reports);
+    const double repair_work = options_.repair && epochs_ > 0 ? repair(work) : 0;
     if (partner_ != nullptr && !succeeded()) {
       // Refinement adds to the epoch's work.
-      take_up(partner_->advance(1.5 * work, judge_.best_cost(), is_fruitless(), deadline_));
+      take_up(partner_->advance(1.5 * work + repair_work, judge_.best_cost(), is_fruitless(),
+                                deadline_));
     }
     ++epochs_;
     report_progress();
@@ -136,14 +147,43 @@ class Search {
     // Refinement starts from the very first generation, and keeps a share of the last evaluations.
     const std::size_t generations = std::clamp<std::uint64_t>(
         affordable / count / 2, 1, epochs_ == 0 ? 1 : generations_per_epoch);
-    return archipelago_.plan(count, generations);
+    if (!options_.evolution) archipelago_.restart_all();
+    return archipelago_.plan(count, options_.evolution ? generations : 1);
   }
 
-  /// In the units of `Allowance::work`. Refinement gets as much work as the islands do.
-  [[nodiscard]] double work_per_individual() const {
-    return 10 + 3 * static_cast<double>(landscape_.variables()) +
-           0.5 * static_cast<double>(landscape_.outputs()) +
-           0.05 * static_cast<double>(landscape_.tape.instructions.size());
+  /// Returns the work that it did.
+  double repair(double islands_work) {
+    if (judge_.best()) return 0;
+    repair_.grant(islands_work *
+                  (least_by_repair_ <= least_by_islands_ ? share_of_a_leading_repair : 1));
+    double work = 0;
+    while (!judge_.best() && !deadline_.passed()) {
+      const std::optional<Walk> walk = repair_.plan(
+          std::max<std::size_t>(1, archipelago_.islands() / 2), unspent_ / 2, deadline_);
+      if (!walk) break;
+      const EpochResult result = population_.walk(*walk, deadline_);
+      unspent_ -= result.evaluations;
+      evaluations_ += result.evaluations;
+      work += repair_.work();
+      take_up_best_walker(result.reports);
+    }
+    return work;
+  }
+
+  void take_up_best_walker(std::span<const double> reports) {
+    const std::size_t variables = landscape_.variables();
+    std::span<const double> best = reports.first(variables + 1);
+    for (; !reports.empty(); reports = reports.subspan(variables + 1)) {
+      if (reports[variables] < best[variables]) best = reports;
+    }
+    if (best[variables] == infinity) return;
+    Candidate candidate =
+        considered({best.begin(), best.begin() + static_cast<std::ptrdiff_t>(variables)});
+    least_by_repair_ = std::min(least_by_repair_, penalties_.violation(candidate.outputs));
+    const double fitness =
+        candidate.seems_feasible() ? -largest_double : penalties_.common_fitness(candidate.outputs);
+    queue_.add(
+        {.candidate = std::move(candidate), .fitness = fitness, .life = next_walker_life_--});
   }
 
   void refine_waiting_elites() {
@@ -188,6 +228,9 @@ class Search {
     std::ranges::stable_sort(elites, {}, &RefinementQueue::Entry::fitness);
     for (RefinementQueue::Entry& elite : elites) {
       if (succeeded()) return;
+      if (!judge_.best())
+        least_by_islands_ =
+            std::min(least_by_islands_, penalties_.violation(elite.candidate.outputs));
       consider(elite.candidate);
       queue_.add(std::move(elite));
     }
@@ -230,6 +273,7 @@ class Search {
   std::uint64_t evaluations_ = 0;
   Penalties penalties_;
   Archipelago archipelago_;
+  Repair repair_;
   RefinementQueue queue_;
   Judge judge_;
   std::vector<std::optional<PointEvaluator>> evaluators_;
@@ -237,6 +281,9 @@ class Search {
   std::size_t refinements_ = 0;
   double refinement_credit_ = 0;
   std::uint64_t restarts_at_last_gain_ = 0;
+  double least_by_islands_ = infinity;  // Violations.
+  double least_by_repair_ = largest_double;
+  std::uint64_t next_walker_life_ = std::numeric_limits<std::uint64_t>::max();  // No island has it.
   bool out_of_time_ = false;
 };
 

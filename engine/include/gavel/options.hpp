@@ -53,6 +53,11 @@ struct Options {
   /// Maximize the smallest scaled margin in place of the objective.
   bool center = false;
 
+  /// The three parts of the search. Leaving one out shows what it adds. Without evolution, the
+  /// islands only sample at random.
+  bool evolution = true;
+  bool repair = true;
+  bool slsqp = true;
   /// Individuals over all islands.
   std::optional<int> population{};
   std::optional<int> islands{};
