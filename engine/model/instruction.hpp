@@ -19,9 +19,9 @@ enum class Form : std::uint8_t {
   add,          ///< p + q
   sub,          ///< p - q
   mul,          ///< p * q
+  neg,          ///< -p
   add_scaled,   ///< accumulator + constant r * slot p * slot q
   input,        ///< Variable p.
-  store,        ///< Copies the accumulator to slot p.
   output,       ///< Copies p to output q.
   sincos,       ///< Puts the sine of p in slot q and its cosine in slot r.
   call,         ///< Any other operation, `op`.
@@ -33,13 +33,19 @@ GAVEL_INLINE constexpr unsigned opcode(Form form, Place p = {}, Place q = {}, Pl
   return ((digit(form) * 3 + digit(p)) * 3 + digit(q)) * 3 + digit(r);
 }
 
-struct alignas(16) Instruction {
+/// Whether `p` and `q` may be swapped. Then `p`'s place is never the later, to have fewer opcodes.
+GAVEL_INLINE constexpr bool commutes(Form form) { return form <= Form::mul && form != Form::sub; }
+
+inline constexpr std::uint32_t no_store = ~std::uint32_t{0};
+
+struct Instruction {
   std::uint16_t code = 0;
   Op op = Op::Constant;
   std::uint8_t places = 0;  ///< For a call, two bits for each operand.
   std::uint32_t p = 0;
   std::uint32_t q = 0;
   std::uint32_t r = 0;
+  std::uint32_t store = no_store;  ///< The slot to copy the accumulator to afterwards.
 };
 
 /// A tape in host or device memory.

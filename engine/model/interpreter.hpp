@@ -63,9 +63,17 @@ class Machine {
       if constexpr (form == Form::add) result = a + b;
       if constexpr (form == Form::sub) result = a - b;
       if constexpr (form == Form::mul) result = a * b;
+      if constexpr (form == Form::neg) result = -a;
       if constexpr (form == Form::add_scaled) result = fma(a * c, b, result);
       if constexpr (form == Form::output) store(memory_.outputs + i.q * memory_.stride, k, a);
     }
+  }
+
+  template <Form form, Place P, Place Q, Place R = Place::accumulator>
+  GAVEL_INLINE bool execute_if(const Instruction& i) {
+    if (i.code != opcode(form, P, Q, R)) return false;
+    execute<form, P, Q, R>(i);
+    return true;
   }
 
   GAVEL_INLINE void input(const Instruction& i) {
@@ -74,7 +82,7 @@ class Machine {
   }
 
   GAVEL_INLINE void store(const Instruction& i) {
-    double* row = slot(i.p);
+    double* row = slot(i.store);
     GAVEL_EACH store(row, k, accumulator_[k]);
   }
 
@@ -135,45 +143,63 @@ class Machine {
 
 // NOLINTEND(modernize-avoid-c-arrays)
 
+template <class Real, std::size_t Depth>
+GAVEL_INLINE void execute_any(Machine<Real, Depth>& machine, const Instruction& i) {
+  using enum Place;
+  switch (i.code) {
+    // One case for each form and each choice of places.
+    // clang-format off
+#define GAVEL_CASE(...) case opcode(__VA_ARGS__): machine.template execute<__VA_ARGS__>(i); break;
+#define GAVEL_ONE(...) GAVEL_CASE(__VA_ARGS__, accumulator) GAVEL_CASE(__VA_ARGS__, slot) GAVEL_CASE(__VA_ARGS__, constant)
+#define GAVEL_ORDERED(THEN, form) \
+  THEN(form, accumulator, accumulator) THEN(form, accumulator, slot) THEN(form, accumulator, constant) \
+  THEN(form, slot, slot) THEN(form, slot, constant) THEN(form, constant, constant)
+    GAVEL_ORDERED(GAVEL_ONE, Form::mul_add)
+    GAVEL_ORDERED(GAVEL_ONE, Form::mul_sub)
+    GAVEL_ORDERED(GAVEL_ONE, Form::neg_mul_add)
+    GAVEL_ORDERED(GAVEL_CASE, Form::add)
+    GAVEL_ORDERED(GAVEL_CASE, Form::mul)
+    GAVEL_ONE(Form::sub, accumulator) GAVEL_ONE(Form::sub, slot) GAVEL_ONE(Form::sub, constant)
+    GAVEL_ONE(Form::neg)
+    GAVEL_ONE(Form::output)
+#undef GAVEL_ORDERED
+#undef GAVEL_ONE
+#undef GAVEL_CASE
+      // clang-format on
+      case opcode(Form::input):
+    machine.input(i);
+    break;
+    case opcode(Form::sincos, accumulator): machine.sincos(i, accumulator); break;
+    case opcode(Form::sincos, slot): machine.sincos(i, slot); break;
+    case opcode(Form::sincos, constant): machine.sincos(i, constant); break;
+    default: machine.call(i); break;
+  }
+}
+
 }  // namespace interpreter
 
 /// Evaluates the tape at `Depth * Lanes<Real>::count` neighbouring points.
 template <class Real, std::size_t Depth>
 GAVEL_INLINE void run_tape(const TapeView& tape, const TapeMemory& memory) {
+  using enum Place;
   interpreter::Machine<Real, Depth> machine(tape.constants, memory);
   const Instruction* const end = tape.instructions + tape.length;
   for (const Instruction* next = tape.instructions; next != end; ++next) {
     const Instruction& i = *next;
-    switch (i.code) {
-      // One case for each form and each choice of places.
-      // clang-format off
-#define GAVEL_CASE(...) case opcode(__VA_ARGS__): machine.template execute<__VA_ARGS__>(i); break;
-#define GAVEL_ONE(...) \
-  GAVEL_CASE(__VA_ARGS__, Place::accumulator) GAVEL_CASE(__VA_ARGS__, Place::slot) GAVEL_CASE(__VA_ARGS__, Place::constant)
-#define GAVEL_TWO(...) \
-  GAVEL_ONE(__VA_ARGS__, Place::accumulator) GAVEL_ONE(__VA_ARGS__, Place::slot) GAVEL_ONE(__VA_ARGS__, Place::constant)
-#define GAVEL_THREE(form) \
-  GAVEL_TWO(form, Place::accumulator) GAVEL_TWO(form, Place::slot) GAVEL_TWO(form, Place::constant)
-      GAVEL_THREE(Form::mul_add)
-      GAVEL_THREE(Form::mul_sub)
-      GAVEL_THREE(Form::neg_mul_add)
-      GAVEL_TWO(Form::add)
-      GAVEL_TWO(Form::sub)
-      GAVEL_TWO(Form::mul)
-      GAVEL_ONE(Form::output)
-      GAVEL_CASE(Form::add_scaled, Place::slot, Place::slot, Place::constant)
-#undef GAVEL_THREE
-#undef GAVEL_TWO
-#undef GAVEL_ONE
-#undef GAVEL_CASE
-      // clang-format on
-      case opcode(Form::input): machine.input(i); break;
-      case opcode(Form::store): machine.store(i); break;
-      case opcode(Form::sincos, Place::accumulator): machine.sincos(i, Place::accumulator); break;
-      case opcode(Form::sincos, Place::slot): machine.sincos(i, Place::slot); break;
-      case opcode(Form::sincos, Place::constant): machine.sincos(i, Place::constant); break;
-      default: machine.call(i); break;
-    }
+    // Processors learn a far longer run of branches than of jumps through a table. So the commonest
+    // instructions are tested for one by one.
+#define GAVEL_TRY(...) machine.template execute_if<Form::__VA_ARGS__>(i)
+    const bool was_common =
+        GAVEL_TRY(mul_add, slot, constant) || GAVEL_TRY(mul, slot, slot) ||
+        GAVEL_TRY(mul, accumulator, slot) || GAVEL_TRY(mul_add, accumulator, slot, slot) ||
+        GAVEL_TRY(mul_add, slot, slot) || GAVEL_TRY(mul, accumulator, constant) ||
+        GAVEL_TRY(add_scaled, slot, slot, constant) ||
+        GAVEL_TRY(neg_mul_add, accumulator, slot, slot) || GAVEL_TRY(neg_mul_add, slot, slot) ||
+        GAVEL_TRY(mul, slot, constant) || GAVEL_TRY(mul_add, accumulator, constant, slot) ||
+        GAVEL_TRY(add, accumulator, slot);
+#undef GAVEL_TRY
+    if (!was_common) interpreter::execute_any(machine, i);
+    if (i.store != no_store) machine.store(i);
   }
 }
 

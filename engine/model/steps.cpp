@@ -62,6 +62,7 @@ class StepScheduler {
       case Op::Variable: return {.form = Form::input, .result = id, .index = node.index()};
       case Op::Add:
       case Op::Sub: return fused_sum(step);
+      case Op::Neg: step.form = Form::neg; break;
       case Op::Mul: step.form = Form::mul; break;
       case Op::Sin:
       case Op::Cos:

@@ -48,14 +48,18 @@ class TapeWriter {
       double& factor = tape_.constants[step.form == Form::add_scaled ? at[2] : at[0]];
       factor = -factor;
     }
+    if (commutes(step.form) && places[0] > places[1]) {
+      std::swap(places[0], places[1]);
+      std::swap(instruction.p, instruction.q);
+    }
     instruction.code = opcode(step.form, places[0], places[1], places[2]);
-    tape_.instructions.push_back(instruction);
 
     advance(step);
     if (step.result != no_node && reads_left_[step.result] > 0) {
       slots_[step.result] = take_slot();
-      tape_.instructions.push_back({.code = opcode(Form::store), .p = slots_[step.result]});
+      instruction.store = slots_[step.result];
     }
+    tape_.instructions.push_back(instruction);
   }
 
   Tape take() { return std::move(tape_); }
