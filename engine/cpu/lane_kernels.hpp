@@ -32,14 +32,14 @@ struct LaneKernels {
 };
 
 /// Loops the shared templates over an island's columns. The tape runs `Depth` packs at a time.
-template <class Real, std::size_t Depth>
+template <class Real, std::size_t Depth, class Philox = PlainPhilox>
 struct LaneLoops {
   static constexpr std::size_t width = Lanes<Real>::count;
   static_assert(tile_width % (width * Depth) == 0);
 
   static void fill(std::uint64_t seed, std::uint64_t first, std::uint32_t* words,
                    std::size_t count) {
-    fill_random(seed, first, words, count);
+    fill_random<Philox>(seed, first, words, count);
   }
 
   static void breed(const Island& island, bool restart) {

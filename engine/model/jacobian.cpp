@@ -77,8 +77,7 @@ void PointEvaluator::evaluate(std::span<const double> point, std::span<double> o
       *result++ = math::apply(op, a, b, values_[args[2]]);
     }
   }
-  std::ranges::transform(program_->outputs_, outputs.begin(),
-                         [&](std::uint32_t position) { return values_[position]; });
+  for (std::size_t k = 0; k < outputs.size(); ++k) outputs[k] = output(k);
 }
 
 void PointEvaluator::differentiate(std::span<const std::size_t> outputs,

@@ -41,8 +41,11 @@ class PointEvaluator {
  public:
   explicit PointEvaluator(const PointProgram& program);
 
-  /// NaN marks an undefined output.
+  /// Writes as many outputs as there is room for. NaN marks an undefined one.
   void evaluate(std::span<const double> point, std::span<double> outputs);
+
+  /// At the point last evaluated.
+  [[nodiscard]] double output(std::size_t k) const { return values_[program_->outputs_[k]]; }
 
   /// Fills `jacobian`, a row for each of `outputs` and a column for each of `variables`, at the
   /// point last evaluated. Entries are finite: infinite slopes are capped, and undefined ones are

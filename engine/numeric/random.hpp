@@ -9,8 +9,20 @@
 
 namespace gavel {
 
+/// Makes Philox4x32-10 blocks whose counters differ only in the third word, which counts up.
+struct PlainPhilox {
+  [[gnu::always_inline]] static void fill(philox4x32_ctr_t counter, philox4x32_key_t key,
+                                          std::uint32_t* words, std::size_t blocks) {
+    for (std::size_t k = 0; k < blocks; ++k, ++counter.v[2]) {
+      const philox4x32_ctr_t random = philox4x32_R(10, counter, key);
+      for (std::size_t word = 0; word < 4; ++word) words[4 * k + word] = random.v[word];
+    }
+  }
+};
+
 /// Fills `words` as cuRAND's Philox4x32-10 generator does with `curandGenerate`, from word number
 /// `first` of the seed's stream. `first` and `count` are multiples of four.
+template <class Philox = PlainPhilox>
 [[gnu::always_inline]] inline void fill_random(std::uint64_t seed, std::uint64_t first,
                                                std::uint32_t* words, std::size_t count) {
   // cuRAND deals its blocks out over this many subsequences in turn.
@@ -22,12 +34,7 @@ namespace gavel {
     const auto round_high = static_cast<std::uint32_t>(block / subsequences >> 32);
     const auto start = static_cast<std::uint32_t>(block % subsequences);
     const std::size_t run = end - block < subsequences - start ? end - block : subsequences - start;
-    for (std::size_t k = 0; k < run; ++k) {  // Simple enough for the compiler to vectorize.
-      const philox4x32_ctr_t counter = {
-          {round_low, round_high, start + static_cast<std::uint32_t>(k), 0}};
-      const philox4x32_ctr_t random = philox4x32_R(10, counter, key);
-      for (std::size_t word = 0; word < 4; ++word) words[4 * k + word] = random.v[word];
-    }
+    Philox::fill({{round_low, round_high, start, 0}}, key, words, run);
     words += 4 * run;
     block += run;
   }

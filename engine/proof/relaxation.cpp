@@ -299,8 +299,8 @@ BoundProgram Relaxation::program() const {
 double Relaxation::work_per_box() const {
   const std::size_t simplex_work =
       (program().scratch_rows() - program().simplex_row()) * axes.size();
-  return 30 + 1.7 * static_cast<double>(steps.size()) + 0.25 * static_cast<double>(links.size()) +
-         0.2 * static_cast<double>(simplex_work);
+  return 30 + (program().narrows ? 2.5 : 1.7) * static_cast<double>(steps.size()) +
+         0.25 * static_cast<double>(links.size()) + 0.2 * static_cast<double>(simplex_work);
 }
 
 }  // namespace gavel

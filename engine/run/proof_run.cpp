@@ -9,8 +9,12 @@ namespace {
 /// The search works this long for each operation first, so an easy problem pays for no proof.
 constexpr double head_start_per_operation = 60;
 constexpr double least_head_start = 1e5;
-/// The proof gets as much work as the search at first, and more while that finds no point.
-constexpr double work_that_doubles_the_share = 6e8;
+/// The proof gets a little less work than the search.
+constexpr double usual_share = 0.75;
+/// Shares of the volume that are excluded. A cutoff removes most of it at once.
+constexpr double promising_without_a_point = 0.002;
+constexpr double promising_with_a_point = 0.5;
+constexpr double work_that_doubles_the_share = 2e8;
 constexpr double greatest_share = 16;
 /// Boxes without a better bound. Far out, intervals often give the same bound for ever.
 constexpr std::uint64_t patience_when_unbounded = 2'000'000;
@@ -25,6 +29,7 @@ ProofRun::ProofRun(const Landscape& landscape, Session& session, const Options& 
       use_lemmas_(options.lemmas),
       gap_(options.gap),
       target_cost_(options.target),
+      share_(usual_share),
       credit_(-least_head_start -
               head_start_per_operation * static_cast<double>(landscape.verifier.size())) {
   if (target_cost_) target_cost_ = landscape.model.oriented(*target_cost_);
@@ -93,9 +98,12 @@ double ProofRun::least_bound_within_gap(double best_cost) const {
 std::vector<double> ProofRun::advance(double work, std::optional<double> best_cost,
                                       bool search_is_done, const Deadline& deadline) {
   search_work_ += work;
-  const double share =
-      best_cost ? 1 : std::min(1 + search_work_ / work_that_doubles_the_share, greatest_share);
-  credit_ += work * (search_is_done ? greatest_share : share);
+  if (best_cost != best_cost_) {
+    best_cost_ = best_cost;
+    work_at_last_gain_ = search_work_;
+    share_ = usual_share;
+  }
+  credit_ += work * (search_is_done ? greatest_share : share_);
   if (credit_ < 0) return {};
   try {
     prepare(deadline);
@@ -113,7 +121,22 @@ std::vector<double> ProofRun::advance(double work, std::optional<double> best_co
     bound_ = bound;
     boxes_when_bound_moved_ = boxes();
   }
+  if (search_work_ > next_review_) review_share();
   return prover_->suspect_point();
+}
+
+/// A proof that looks likely to finish gets more, the longer that the search has found nothing new.
+void ProofRun::review_share() {
+  next_review_ = search_work_ * 1.1;
+  const double idle = search_work_ - work_at_last_gain_;
+  double extra = 0;
+  if (!best_cost_) {
+    if (prover_->excluded_share() > promising_without_a_point)
+      extra = idle / work_that_doubles_the_share;
+  } else if (!target_cost_ && prover_->excluded_share() > promising_with_a_point) {
+    extra = idle / (work_at_last_gain_ + least_head_start);
+  }
+  share_ = std::min(usual_share + extra, greatest_share);
 }
 
 void ProofRun::run_alone(const Deadline& deadline) {

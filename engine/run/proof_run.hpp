@@ -38,6 +38,7 @@ class ProofRun final : public Partner {
   /// Works through one slice, and returns the work that took.
   double step(const Deadline& deadline);
   [[nodiscard]] std::uint64_t boxes() const;
+  void review_share();
   void name_conflict(Result& result);
   [[nodiscard]] bool excludes_everything() const;
   [[nodiscard]] bool closes_gap(double best_cost) const;
@@ -57,6 +58,10 @@ class ProofRun final : public Partner {
   double bound_ = -infinity;
   std::uint64_t abandoned_boxes_ = 0;
   std::uint64_t boxes_when_bound_moved_ = 0;
+  std::optional<double> best_cost_;
+  double work_at_last_gain_ = 0;
+  double share_;
+  double next_review_ = 0;
   double credit_;
   double search_work_ = 0;
 };

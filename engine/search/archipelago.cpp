@@ -7,7 +7,7 @@
 namespace gavel {
 namespace {
 
-constexpr std::size_t shortest_span_per_variable = 8;
+constexpr std::size_t shortest_span_per_variable = 24;
 /// An island has converged once its fitness values agree to this relative accuracy.
 constexpr double converged = 1e-9;
 
@@ -50,13 +50,14 @@ Epoch Archipelago::plan(std::size_t count, std::size_t generations) {
   return epoch;
 }
 
-void Archipelago::review(const Epoch& epoch, std::span<const double> reports) {
+void Archipelago::review(const Epoch& epoch, std::span<const double> reports,
+                         std::optional<double> best_cost) {
   const std::size_t count = epoch.islands();
   for (std::size_t k = 0; k < count; ++k) islands_[k].age += epoch.generations;
   for (std::size_t k = 0; k < count; ++k) {
     State& island = islands_[k];
     const Elite elite(shape_, reports, k);
-    if (epoch.generations > 1) penalties_->adapt(k, elite.outputs);
+    if (epoch.generations > 1) penalties_->adapt(k, elite, best_cost);
     const bool has_converged = island.age > 1 && elite.worst_fitness - elite.fitness <=
                                                      converged * std::abs(elite.fitness);
     if (island.age < island.span && !has_converged) continue;

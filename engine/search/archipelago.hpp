@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -29,7 +30,8 @@ class Archipelago {
   /// The next epoch, for the first `count` islands.
   [[nodiscard]] Epoch plan(std::size_t count, std::size_t generations);
   /// Learns from the reports of `epoch`, and ends the lives that are over.
-  void review(const Epoch& epoch, std::span<const double> reports);
+  void review(const Epoch& epoch, std::span<const double> reports,
+              std::optional<double> best_cost = {});
   /// Hands a refined point back to its island, unless that has restarted since.
   void send(std::size_t island, std::uint64_t life, std::span<const double> point);
 

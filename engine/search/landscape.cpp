@@ -30,6 +30,23 @@ std::vector<Gene> genes_of(const Model& model, const Domain& domain) {
   return genes;
 }
 
+/// Adds a root for each.
+std::vector<Cliff> add_cliffs(Formulas& formulas) {
+  constexpr std::size_t most_cliffs = 64;
+  Graph& graph = formulas.graph;
+  std::vector<Cliff> cliffs;
+  for (const NodeId id : graph.schedule(formulas.roots)) {
+    const Op op = graph[id].op;
+    const auto [a, b, unused] = graph[id].args;
+    const bool compares = op == Op::Less || op == Op::LessEqual;
+    const bool repeats = op == Op::Floor || op == Op::Ceil || op == Op::Mod;
+    if (!(compares || repeats || op == Op::Sign) || cliffs.size() == most_cliffs) continue;
+    formulas.roots.push_back(arity(op) == 1 ? a : graph.apply(compares ? Op::Sub : Op::Div, a, b));
+    cliffs.push_back({repeats});
+  }
+  return cliffs;
+}
+
 }  // namespace
 
 Landscape::Landscape(const Model& written, const Deadline& deadline)
@@ -44,6 +61,7 @@ Landscape::Landscape(const Model& written, const Deadline& deadline)
       constant_values(model.graph, formulas.uniforms, domain.fixed, deadline);
   tape = compile_tape(formulas, deadline);
   std::ranges::copy(uniforms, tape.constants.begin());
+  cliffs = add_cliffs(formulas);
   program = PointProgram(formulas, uniforms, variables());
   formulas.roots = std::move(unexpanded);
 }

@@ -12,6 +12,11 @@
 
 namespace gavel {
 
+/// A value at which some operation jumps: at zero, or at every whole number.
+struct Cliff {
+  bool repeats = false;
+};
+
 /// A model with its parameters' values, prepared for searching. The model must outlast it.
 struct Landscape {
   /// Throws `InputError` as `Domain` does, and `OutOfTime`.
@@ -34,7 +39,8 @@ struct Landscape {
   Verifier verifier;
   Formulas formulas;  ///< The outputs, simplified.
   Tape tape;
-  PointProgram program;
+  std::vector<Cliff> cliffs;
+  PointProgram program;  ///< The outputs, and then the cliffs.
 };
 
 }  // namespace gavel

@@ -11,7 +11,8 @@ namespace gavel {
 namespace {
 
 constexpr double least_pressure = 1.0 / 16;
-constexpr double most_pressure = 1e12;
+constexpr double most_pressure = 1e30;
+constexpr double most_growth = 1e6;
 
 double within_reason(double penalty) { return std::clamp(penalty, 1e-300, 1e300); }
 
@@ -77,11 +78,15 @@ void Penalties::write(std::size_t island, std::span<double> penalties) {
       [](double start, double pressure) { return within_reason(start * pressure); });
 }
 
-void Penalties::adapt(std::size_t island, std::span<const double> elite_outputs) {
+void Penalties::adapt(std::size_t island, const Elite& elite, std::optional<double> best_cost) {
   const std::span<double> pressures = pressures_of(island);
   const double easing = 1 / std::sqrt(std::sqrt(growth_));
   for (std::size_t k = 1; k < pressures.size(); ++k) {
-    const double factor = elite_outputs[k] < 0 ? growth_ : easing;
+    double factor = elite.outputs[k] < 0 ? growth_ : easing;
+    if (best_cost && growth_ > 1 && elite.outputs[k] < 0 && model_->rows[k - 1].room == infinity) {
+      const double needed = (*best_cost - elite.outputs[0]) / (elite.fitness - elite.outputs[0]);
+      if (needed > factor) factor = std::min(needed, most_growth);
+    }
     pressures[k] = std::clamp(pressures[k] * factor, least_pressure, most_pressure);
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -30,7 +31,8 @@ class Penalties {
   /// One for each output. An island that is new gets the starting pressures.
   void write(std::size_t island, std::span<double> penalties);
   /// Presses harder on the rows that the island's elite violates, and eases off the others.
-  void adapt(std::size_t island, std::span<const double> elite_outputs);
+  /// An elite that beats `best_cost` only by breaking inequalities is priced out at once.
+  void adapt(std::size_t island, const Elite& elite, std::optional<double> best_cost);
   void restart(std::size_t island, std::span<const double> elite_outputs);
 
   /// Learns that a row's margin of `margin`, though not negative, does not mean that it holds.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 #include <utility>
 
 namespace gavel {
@@ -31,8 +32,11 @@ void refine(const Landscape& landscape, PointEvaluator& evaluator, std::size_t t
   std::size_t runs = 0;
   const auto run = [&](bool lower_cost, double depth) {
     run_slsqp(landscape, evaluator,
-              {.lower_cost = lower_cost, .depth = depth, .turn = turn + runs++}, candidate,
-              allowance, deadline);
+              {.lower_cost = lower_cost,
+               .depth = depth,
+               .keeps_off_cliffs = turn % 2 == 0,
+               .turn = turn + runs++},
+              candidate, allowance, deadline);
   };
   if (!landscape.model.objective) {
     // A run that gains orders of magnitude has left its scales behind, so another follows.
@@ -53,6 +57,32 @@ void refine(const Landscape& landscape, PointEvaluator& evaluator, std::size_t t
     const bool settled = std::abs(candidate.cost() - before) <= 1e-9 * std::abs(before);
     if (settled || !candidate.seems_feasible()) return;
   }
+}
+
+std::vector<double> kicked(const Landscape& landscape, std::vector<double> point,
+                           std::uint64_t seed) {
+  std::mt19937_64 words(seed);
+  const auto uniform = [&] { return static_cast<double>(words() >> 11) * 0x1p-53; };
+  if (uniform() < 0.25) {
+    const double reach = std::ldexp(0.25, -static_cast<int>(words() % 7));
+    for (std::size_t k = 0; k < point.size(); ++k)
+      point[k] += (2 * uniform() - 1) * reach * landscape.length_scale(k, point[k]);
+    return point;
+  }
+  do {
+    const std::size_t k = words() % point.size();
+    const Gene& gene = landscape.genes[k];
+    if (gene.integer && uniform() < 0.75) {
+      point[k] += point[k] == gene.lower || (point[k] < gene.upper && uniform() < 0.5) ? 1 : -1;
+    } else if (uniform() < 0.3) {
+      std::swap(point[k], point[words() % point.size()]);
+    } else if (gene.wide) {
+      point[k] += (2 * uniform() - 1) * landscape.length_scale(k, point[k]);
+    } else {
+      point[k] = std::lerp(gene.lower, gene.upper, uniform());
+    }
+  } while (uniform() < 0.5);
+  return point;
 }
 
 void RefinementQueue::add(Entry entry) {

@@ -15,6 +15,12 @@ namespace gavel {
 void refine(const Landscape& landscape, PointEvaluator& evaluator, std::size_t turn,
             Candidate& candidate, Allowance& allowance, const Deadline& deadline);
 
+/// A point near a good one but in another basin, to be refined in its turn: all variables move a
+/// little, or a few are swapped or drawn afresh. An integer most often takes one step.
+/// The result may be out of bounds.
+[[nodiscard]] std::vector<double> kicked(const Landscape& landscape, std::vector<double> point,
+                                         std::uint64_t seed);
+
 /// The elites that wait for refinement: the fittest, and no two from one place.
 class RefinementQueue {
  public:

@@ -50,6 +50,7 @@ std::optional<Walk> Repair::plan(std::size_t most_teams, std::uint64_t evaluatio
                          tape_->most_teams(shape_),
                          evaluations / (walk.steps * walk.evaluations_in_a_step(shape_))});
   if (walk.teams == 0) return std::nullopt;
+  ++walks_;
   teams_ = std::max(teams_, walk.teams);
   next_word_ = walk.first_word_of(shape_, walk.steps * samples_per_step, 0);
   work_ = team_work * static_cast<double>(walk.teams);

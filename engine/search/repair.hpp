@@ -18,6 +18,7 @@ class Repair {
   /// The next walk that has been paid for, if any. It takes at most `evaluations`.
   [[nodiscard]] std::optional<Walk> plan(std::size_t most_teams, std::uint64_t evaluations,
                                          const Deadline& deadline);
+  [[nodiscard]] std::size_t walks() const { return walks_; }
   /// Of the last walk planned.
   [[nodiscard]] double work() const { return work_; }
 
@@ -30,6 +31,7 @@ class Repair {
   double credit_;
   double work_ = 0;
   std::size_t teams_ = 0;
+  std::size_t walks_ = 0;
   std::uint64_t next_word_;
 };
 

@@ -114,9 +114,9 @@ class RepairBuilder {
   static Symbol normalize(Residual& residual) {
     Symbol length_squared;
     for (const auto& [variable, slope] : residual.slopes) length_squared += squared(slope);
-    // Where a row is flat, it is still no more than about a length scale away.
+    // Where a row is flat, it still counts as only so far away.
     const Symbol weight =
-        1 / apply(Op::Sqrt, length_squared + squared(residual.shortfall) + 1e-200);
+        1 / apply(Op::Sqrt, length_squared + squared(residual.shortfall * 1e-3) + 1e-200);
     for (auto& [variable, slope] : residual.slopes) slope = slope * weight;
     residual.shortfall = residual.shortfall * weight + (residual.is_equality ? 0 : depth);
     if (!residual.is_equality) residual.counts = 0;

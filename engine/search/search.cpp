@@ -16,7 +16,10 @@ constexpr std::size_t calibration_points = 64;
 constexpr std::size_t most_islands_with_a_point = 16;
 constexpr std::size_t most_refinements_at_once = 32;
 /// Repair gets as much work as the islands, or this many times that while it has come closer.
-constexpr double share_of_a_leading_repair = 12;
+constexpr double share_of_a_leading_repair = 24;
+constexpr std::size_t walks_on_trial = 16;
+/// The islands double once the work passes this times the square of their number.
+constexpr double work_for_more_islands = 3.75e6;
 /// The search ends this much early for each operation, to leave time for a last check.
 constexpr double seconds_to_check_an_operation = 1e-7;
 
@@ -68,7 +71,7 @@ class Search {
   }
 
   /// Takes one evaluation, which has to be there.
-  Candidate considered(std::vector<double> point) {
+  Candidate evaluated(std::vector<double> point) {
     --unspent_;
     ++evaluations_;
     for (std::size_t k = 0; k < point.size(); ++k) {
@@ -77,6 +80,11 @@ class Search {
     }
     Candidate candidate{std::move(point), std::vector<double>(landscape_.outputs())};
     evaluator_of(0).evaluate(candidate.point, candidate.outputs);
+    return candidate;
+  }
+
+  Candidate considered(std::vector<double> point) {
+    Candidate candidate = evaluated(std::move(point));
     consider(candidate);
     return candidate;
   }
@@ -92,8 +100,12 @@ class Search {
   [[nodiscard]] bool can_stop_by_itself() const { return judge_.best() && !options_.target; }
 
   [[nodiscard]] bool is_fruitless() const {
-    return can_stop_by_itself() && archipelago_.restarts() - restarts_at_last_gain_ >=
-                                       options_.restarts * archipelago_.islands();
+    return can_stop_by_itself() &&
+           archipelago_.restarts() - restarts_at_last_gain_ >=
+               options_.restarts *
+                   std::max(archipelago_.islands(), options_.islands || options_.population
+                                                        ? 1
+                                                        : most_islands_with_a_point);
   }
 
   [[nodiscard]] bool succeeded() const {
@@ -116,29 +128,31 @@ class Search {
     const std::uint64_t planned = epoch.islands() * epoch.generations * size_.shape.size;
     unspent_ -= planned;
     population_.start(epoch);
-    if (refinement_credit_ >= 0 && options_.slsqp) refine_waiting_elites();
+    const bool refines = refinement_credit_ >= 0 && options_.slsqp;
+    // Overlapping them fills idle cores, but puts off the answer to an easy problem.
+    const bool overlaps = refines && workers_.count() > 1 && epochs_ > 1;
+    EpochResult result;
+    const auto finish = [&] { result = population_.finish(deadline_); };
+    if (overlaps) workers_.run_beside([&] { refine_waiting_elites(); }, finish);
+    if (refines && !overlaps) refine_waiting_elites();
     if (succeeded()) return;
+    if (!overlaps) finish();
 
-    const EpochResult result = population_.finish(deadline_);
     evaluations_ += result.evaluations;
     out_of_time_ = result.evaluations < planned;
     const double work = static_cast<double>(planned) * landscape_.work_per_individual();
-    refinement_credit_ += work;
+    refinement_credit_ += work * (judge_.best() ? 2 : 1);
     consider_elites(epoch, result.reports);
-    archipelago_.review(epoch, result.reports);
-    const double repair_work = options_.repair && epochs_ > 0 ? repair(work) : 0;
-    if (partner_ != nullptr && !succeeded()) {
-      // Refinement adds to the epoch's work.
-      take_up(partner_->advance(1.5 * work + repair_work, judge_.best_cost(), is_fruitless(),
-                                deadline_));
-    }
+    archipelago_.review(epoch, result.reports, judge_.best_cost());
+    let_partner_follow(1.5 * work);  // Refinement adds to the islands' work.
+    if (options_.repair && epochs_ > 0) repair(work);
     ++epochs_;
     report_progress();
   }
 
   Epoch plan_epoch() {
     const std::size_t islands = archipelago_.islands();
-    if (4 * epochs_ >= islands * islands &&
+    if (work_ >= work_for_more_islands * static_cast<double>(islands * islands) &&
         (islands < most_islands_with_a_point || !can_stop_by_itself())) {
       archipelago_.grow_to(std::min(2 * islands, size_.islands.most));
     }
@@ -151,23 +165,26 @@ class Search {
     return archipelago_.plan(count, options_.evolution ? generations : 1);
   }
 
-  /// Returns the work that it did.
-  double repair(double islands_work) {
-    if (judge_.best()) return 0;
-    repair_.grant(islands_work *
-                  (least_by_repair_ <= least_by_islands_ ? share_of_a_leading_repair : 1));
-    double work = 0;
-    while (!judge_.best() && !deadline_.passed()) {
+  void let_partner_follow(double work) {
+    work_ += work;
+    if (partner_ == nullptr || succeeded()) return;
+    take_up(partner_->advance(work, judge_.best_cost(), is_fruitless(), deadline_));
+  }
+
+  void repair(double islands_work) {
+    const bool leads = repair_.walks() < walks_on_trial || least_by_repair_ <= least_by_islands_;
+    repair_.grant(islands_work * (leads ? share_of_a_leading_repair : 1));
+    while (!judge_.best() && !reason_to_stop()) {
       const std::optional<Walk> walk = repair_.plan(
           std::max<std::size_t>(1, archipelago_.islands() / 2), unspent_ / 2, deadline_);
       if (!walk) break;
       const EpochResult result = population_.walk(*walk, deadline_);
       unspent_ -= result.evaluations;
       evaluations_ += result.evaluations;
-      work += repair_.work();
       take_up_best_walker(result.reports);
+      let_partner_follow(repair_.work());
+      report_progress();
     }
-    return work;
   }
 
   void take_up_best_walker(std::span<const double> reports) {
@@ -189,7 +206,13 @@ class Search {
   void refine_waiting_elites() {
     const std::size_t batch =
         std::clamp<std::size_t>(archipelago_.islands() / 2, 4, most_refinements_at_once);
-    std::vector<RefinementQueue::Entry> entries = queue_.take(batch);
+    const std::optional<Solution>& best = judge_.best();
+    const std::size_t kicks = best && unspent_ >= batch ? batch / 2 : 0;
+    std::vector<RefinementQueue::Entry> entries = queue_.take(batch - kicks);
+    for (std::size_t k = 0; k < kicks; ++k) {
+      const std::uint64_t seed = mix_hash(options_.seed, refinements_ + k);
+      entries.push_back({.candidate = evaluated(kicked(landscape_, best->point, seed))});
+    }
     if (entries.empty()) {
       refinement_credit_ = 0;
       return;
@@ -279,6 +302,7 @@ class Search {
   std::vector<std::optional<PointEvaluator>> evaluators_;
   std::size_t epochs_ = 0;
   std::size_t refinements_ = 0;
+  double work_ = 0;
   double refinement_credit_ = 0;
   std::uint64_t restarts_at_last_gain_ = 0;
   double least_by_islands_ = infinity;  // Violations.

@@ -24,6 +24,9 @@ constexpr double first_step = 0.25;
 /// In choosing the best iterate, a scaled violation counts this much more than scaled cost.
 constexpr double violation_price = 1e5;
 
+/// How far from a cliff to stay, in length scales.
+constexpr double cliff_depth = 1e-11;
+
 double norm(std::span<const double> values) {
   return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
 }
@@ -31,6 +34,11 @@ double norm(std::span<const double> values) {
 double finite(double value) {
   return std::isnan(value) ? huge_value : std::clamp(value, -huge_value, huge_value);
 }
+
+struct Fence {
+  double edge;
+  double side;
+};
 
 /// NLopt sees each variable as a scaled offset from the start, and each output over the length
 /// of its gradient there. When the goal is feasibility, one more variable, the slack, is added to
@@ -49,11 +57,14 @@ class SlsqpRun {
         current_(best),
         variables_(variables),
         outputs_(choose_outputs()),
-        jacobian_(outputs_.size() * variables_.size()),
+        first_fence_(outputs_.size()),
         pace_(deadline, 1e-9 * iteration_work()) {}
 
   void run() {
-    if (!evaluate() || !differentiate()) return;
+    if (!evaluate()) return;
+    if (goal_.keeps_off_cliffs) add_fences();
+    jacobian_.resize(outputs_.size() * variables_.size());
+    if (!differentiate()) return;
     set_scales();
     best_merit_ = progress_mark_ = merit();
     if (!std::isfinite(best_merit_) || (!goal_.lower_cost && deep_enough())) return;
@@ -95,6 +106,7 @@ class SlsqpRun {
   /// The cost, then those of the rows that the variables move which have the least margin.
   [[nodiscard]] std::vector<std::size_t> choose_outputs() const {
     std::vector<std::size_t> chosen = landscape_.program.outputs_moved_by(variables_);
+    std::erase_if(chosen, [&](std::size_t k) { return k >= landscape_.outputs(); });
     if (chosen.empty() || chosen[0] != 0) chosen.insert(chosen.begin(), 0);
     if (chosen.size() > most_rows + 1) {
       std::ranges::nth_element(chosen.begin() + 1, chosen.begin() + most_rows, chosen.end(), {},
@@ -102,6 +114,32 @@ class SlsqpRun {
       chosen.resize(most_rows + 1);
     }
     return chosen;
+  }
+
+  /// Further rows, whose margin is a cliff's distance from an edge.
+  void add_fences() {
+    for (std::size_t k = 0; k < landscape_.cliffs.size(); ++k) {
+      const std::size_t output = landscape_.outputs() + k;
+      const double value = evaluator_.output(output);
+      const auto add = [&](double edge, double side) {
+        outputs_.push_back(output);
+        fences_.push_back({edge, side});
+      };
+      if (!std::isfinite(value)) continue;
+      if (landscape_.cliffs[k].repeats) {
+        add(std::floor(value), 1);
+        add(std::floor(value) + 1, -1);
+      } else {
+        add(0, value < 0 ? -1 : 1);
+      }
+    }
+  }
+
+  /// The cost, or a margin, at the current point.
+  [[nodiscard]] double value_of(std::size_t k) const {
+    if (k < first_fence_) return current_.outputs[outputs_[k]];
+    const Fence fence = fences_[k - first_fence_];
+    return (evaluator_.output(outputs_[k]) - fence.edge) * fence.side;
   }
 
   [[nodiscard]] double iteration_work() const {
@@ -139,12 +177,16 @@ class SlsqpRun {
       scales_.push_back(1);
       write_gradient(k, 1, gradient.data());
       const double slope = norm(gradient);
-      const double value = current_.outputs[outputs_[k]];
+      const double value = value_of(k);
       // A nearly flat output must not be blown up without limit.
       scales_[k] =
           slope > 0 ? std::max(slope, k == 0 ? 0 : -value / 100) : std::max(1.0, std::abs(value));
-      aims_.push_back(k == 0 ? value
-                             : aim_for(landscape_.model.rows[outputs_[k] - 1], value, slope));
+      if (k >= first_fence_) {
+        aims_.push_back(cliff_depth * slope);
+      } else {
+        aims_.push_back(k == 0 ? value
+                               : aim_for(landscape_.model.rows[outputs_[k] - 1], value, slope));
+      }
     }
   }
 
@@ -156,7 +198,8 @@ class SlsqpRun {
 
   void write_gradient(std::size_t output, double sign, double* gradient) const {
     const double* slopes = &jacobian_[output * variables_.size()];
-    const double factor = sign / scales_[output];
+    const double side = output < first_fence_ ? 1 : fences_[output - first_fence_].side;
+    const double factor = sign * side / scales_[output];
     for (std::size_t k = 0; k < variables_.size(); ++k) {
       gradient[k] = slopes[k] * units_[k] * factor;
     }
@@ -166,7 +209,7 @@ class SlsqpRun {
     return finite((current_.cost() - aims_[0]) / scales_[0]);
   }
   [[nodiscard]] double shortfall(std::size_t k) const {
-    return finite((aims_[k] - current_.outputs[outputs_[k]]) / scales_[k]);
+    return finite((aims_[k] - value_of(k)) / scales_[k]);
   }
 
   [[nodiscard]] double merit() const {
@@ -181,7 +224,7 @@ class SlsqpRun {
 
   [[nodiscard]] bool deep_enough() const {
     for (std::size_t k = 1; k < outputs_.size(); ++k) {
-      if (!(current_.outputs[outputs_[k]] >= std::min(aims_[k], aims_[k] / 2))) return false;
+      if (!(value_of(k) >= std::min(aims_[k], aims_[k] / 2))) return false;
     }
     return true;
   }
@@ -259,6 +302,8 @@ class SlsqpRun {
   Candidate current_;
   std::span<const std::size_t> variables_;
   std::vector<std::size_t> outputs_;
+  std::size_t first_fence_;
+  std::vector<Fence> fences_;
   std::vector<double> jacobian_;
   Pace pace_;
   bool has_jacobian_ = false;

@@ -37,6 +37,8 @@ struct SlsqpGoal {
   double depth = 0;
   /// A further margin to aim for, by constraint; may be empty.
   std::span<const double> extra_margins{};
+  /// Whether to stay on this side of each cliff. A slope gives no warning of one.
+  bool keeps_off_cliffs = false;
   /// Shifts the blocks, when there are too many variables to move at once.
   std::size_t turn = 0;
 };

@@ -10,7 +10,7 @@
 
 namespace gavel {
 
-inline constexpr std::size_t samples_per_step = 3;
+inline constexpr std::size_t samples_per_step = 2;
 
 /// The rows of a team, with one column for each walker. They begin with the repair tape's inputs.
 struct TeamShape {
@@ -117,7 +117,7 @@ GAVEL_INLINE void recruit(const Team& team, std::size_t column) {
                          (is_behind(draw_contender) || is_behind(draw_rival)));
   if (!any(gives_up)) return;
   for (std::size_t k = 0; k < shape.variables; ++k) self.set_where(gives_up, k, spare.parent(k));
-  self.set_where(gives_up, shape.damping_row(), 1.0);
+  self.set_where(gives_up, shape.damping_row(), 0.5);
   self.set_where(gives_up, shape.row(merit), infinity);
   self.set_where(gives_up, shape.row(age), 0.0);
   self.set_where(gives_up, shape.row(is_patient),
@@ -154,7 +154,7 @@ GAVEL_INLINE void advance(const Team& team, std::size_t column) {
            self[shape.damping_row()] * select(better, Real(1.0 / 3), Real(6.0)));
   self.set_where(sets_record, shape.row(record), score);
   self.set_where(better, shape.row(merit), afresh);
-  self.set(shape.row(is_slow), select(now < before * 0.5, Real(0.0), Real(1.0)));
+  self.set(shape.row(is_slow), select(now < before * 0.25, Real(0.0), Real(1.0)));
   const Real stalled = select(is_first, Real(most_stalls), self[shape.row(stalls)] + 1.0);
   self.set(shape.row(stalls),
            select(arrived, Real(most_stalls), select(now < before * 0.95, Real(0.0), stalled)));

@@ -27,6 +27,10 @@ class Workers {
   void for_each_until(std::size_t tasks, const Task& task,
                       const std::function<bool(std::size_t index)>& consume);
 
+  /// Runs both at once, `here` on this thread. Each may call `for_each`, with its own scratch
+  /// space.
+  void run_beside(const std::function<void()>& elsewhere, const std::function<void()>& here);
+
  private:
   struct Arena;
 

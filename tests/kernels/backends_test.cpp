@@ -7,6 +7,7 @@
 
 #include "run/agreement.hpp"
 #include "search/archipelago.hpp"
+#include "search/repair.hpp"
 #include "search/search.hpp"
 #include "support/backends.hpp"
 #include "support/catch.hpp"
@@ -115,7 +116,8 @@ void check_tapes(const Backends& backends) {
   }
 }
 
-/// The bits of every report of a few epochs, with restarts, migration and an awkward island size.
+/// The bits of every report of a few epochs, with restarts, migration, repair and an awkward island
+/// size.
 std::vector<std::uint64_t> history(const TestBackend& backend, const Landscape& landscape) {
   const Shape shape{landscape.variables(), landscape.outputs(), 70};
   const auto population =
@@ -124,15 +126,21 @@ std::vector<std::uint64_t> history(const TestBackend& backend, const Landscape& 
   penalties.distrust(1, 0.25);
   Archipelago archipelago(shape, penalties);
   std::vector<std::uint64_t> bits;
-  for (std::size_t k = 0; k < 10; ++k) {
+  Repair repair(landscape, shape, penalties);
+  repair.grant(infinity);
+  for (std::size_t k = 0; k < 14; ++k) {
     archipelago.grow_to(k < 2 ? 3 : 5);
     const Epoch epoch = archipelago.plan(archipelago.islands(), generations_per_epoch);
     population->start(epoch);
-    const std::vector<double> reports = population->finish({}).reports;
+    std::vector<double> reports = population->finish({}).reports;
     archipelago.review(epoch, reports);
+    if (const std::optional<Walk> walk = k < 3 ? repair.plan(2 + k, 1'000'000, {}) : std::nullopt) {
+      std::ranges::copy(population->walk(*walk, {}).reports, std::back_inserter(reports));
+    }
     for (const double value : reports) bits.push_back(std::bit_cast<std::uint64_t>(value));
   }
   REQUIRE(archipelago.restarts() > 0);
+  REQUIRE(repair.walks() == 3);
   return bits;
 }
 

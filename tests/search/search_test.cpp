@@ -1,12 +1,17 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
+#include "model/symbol.hpp"
 #include "search/archipelago.hpp"
 #include "search/genetic.hpp"
 #include "search/judge.hpp"
 #include "search/refinement.hpp"
 #include "support/backends.hpp"
 #include "support/catch.hpp"
+#include "support/oracle.hpp"
 #include "support/problems.hpp"
 
 namespace gavel::test {
@@ -59,10 +64,65 @@ TEST_CASE("penalties follow the weights and the spreads, and adapt", "[search]")
   bench.penalties = Penalties(bench.problem.model(), {6, 2, 3}, {.penalty = 1});
   CHECK(bench.penalties_of(0)[1] == 3);
   CHECK(bench.penalties_of(0)[2] == 20);
-  bench.penalties.adapt(0, bench.candidate_at({0}).outputs);
+  const std::array report = {0.0, /*cost*/ 0.0, /*margins*/ -0.5, 2.0, /*fitness*/ 1.5, 9.0};
+  const Elite elite({1, 3, 64}, report, 0);
+  bench.penalties.adapt(0, elite, {});
   CHECK(bench.penalties_of(0)[1] == 6);
   CHECK(bench.penalties_of(0)[2] < 20);
   CHECK(bench.penalties_of(1)[1] == 3);
+  bench.penalties.adapt(1, elite, 150);  // Breaking the row must no longer beat a known solution.
+  CHECK(bench.penalties_of(1)[1] == 300);
+}
+
+TEST_CASE("a formula's gradient is the one found at a point", "[search]") {
+  for (const std::string& operation : every_operation()) {
+    const Problem problem = minimizing(fmt::format("3*z*({}) - z", operation));
+    const Landscape landscape(problem.model(), {});
+    const std::vector<double> point{operation == "acosh(x)" ? 1.3 : 0.3, 0.8, -2};
+    PointEvaluator evaluator(landscape.program);
+    std::vector<double> outputs(1);
+    std::vector<double> slopes(3);
+    evaluator.evaluate(point, outputs);
+    evaluator.differentiate(std::array<std::size_t, 1>{}, std::array<std::size_t, 3>{0, 1, 2},
+                            slopes);
+    Graph graph = landscape.formulas.graph;
+    for (const auto& [variable, slope] : gradient_of(graph, landscape.formulas.roots[0])) {
+      const NodeId node = slope.node(graph);
+      slopes[variable] -= true_double(graph, node, point);
+    }
+    CAPTURE(operation);
+    for (const double rest : slopes) CHECK(std::abs(rest) < 1e-11);
+  }
+}
+
+TEST_CASE("repair alone solves a long chain of equations", "[search]") {
+  nlohmann::json file;
+  for (int k = 0; k < 300; ++k) {
+    file["variables"][fmt::format("x{}", k)] = {-2, 2};
+    file["constraints"].push_back(
+        fmt::format("3*x{} - sin(x{}) + x{}^2/4 == 1", k, (k + 1) % 300, (k + 7) % 300));
+  }
+  const Problem problem = Problem::parse(file.dump());
+  Options options{.max_evaluations = 1'000'000, .prove = false, .evolution = false, .slsqp = false};
+  CHECK(solve(problem, options).verdict == Verdict::feasible);
+  options.repair = false;
+  options.max_evaluations = 20'000;
+  CHECK(solve(problem, options).verdict == Verdict::unknown);
+}
+
+TEST_CASE("refinement can stop at the edge of a cliff", "[search]") {
+  for (const char* jump : {"floor(x)", "if(x < 1, 0, 1)", "sign(x - 1)", "(x - mod(x, 1))"}) {
+    Bench bench(fmt::format(
+        R"({{"variables": {{"x": [0, 1.5], "y": [0, 2]}}, "minimize": "5*{} - x + (y - x)^2"}})",
+        jump));
+    Candidate candidate = bench.candidate_at({0.2, 0.1});
+    run_slsqp(bench.landscape, bench.evaluator, {.lower_cost = true, .keeps_off_cliffs = true},
+              candidate, bench.allowance, bench.never);
+    CAPTURE(jump);
+    CHECK(candidate.point[0] < 1);
+    CHECK(candidate.point[0] > 1 - 1e-9);
+    CHECK(std::abs(candidate.point[1] - 1) < 1e-5);
+  }
 }
 
 TEST_CASE("lives follow Luby's sequence", "[search]") {
