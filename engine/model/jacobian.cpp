@@ -10,6 +10,8 @@ namespace {
 
 double tamed(double slope) {
   constexpr double steepest = 1e100;
+  if (std::abs(slope) < steepest) [[likely]]
+    return slope;
   return std::isnan(slope) ? 0 : std::clamp(slope, -steepest, steepest);
 }
 
@@ -116,6 +118,12 @@ void PointEvaluator::sweep(std::size_t last_value) {
       }
     };
     const auto& [op, args] = program_->operations_[position - first_result];
+    if (op >= Op::Add && op <= Op::Mul) {  // As in `evaluate`, without a branch on which.
+      const auto which = static_cast<int>(op) - static_cast<int>(Op::Add);
+      pass_to(args[0], tamed(std::array{1.0, 1.0, values_[args[1]]}[which]));
+      pass_to(args[1], tamed(std::array{1.0, -1.0, values_[args[0]]}[which]));
+      continue;
+    }
     const math::Slopes slopes =
         math::slopes(op, values_[args[0]], values_[args[1]], values_[position]);
     pass_to(args[0], tamed(slopes.a));

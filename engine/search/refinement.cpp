@@ -34,6 +34,7 @@ void refine(const Landscape& landscape, PointEvaluator& evaluator, std::size_t t
     run_slsqp(landscape, evaluator,
               {.lower_cost = lower_cost,
                .depth = depth,
+               .stops_inside = !landscape.model.objective,
                .keeps_off_cliffs = turn % 2 == 0,
                .turn = turn + runs++},
               candidate, allowance, deadline);

@@ -224,7 +224,8 @@ class SlsqpRun {
 
   [[nodiscard]] bool deep_enough() const {
     for (std::size_t k = 1; k < outputs_.size(); ++k) {
-      if (!(value_of(k) >= std::min(aims_[k], aims_[k] / 2))) return false;
+      const double enough = std::min(aims_[k], aims_[k] * (goal_.stops_inside ? 1e-6 : 0.5));
+      if (!(value_of(k) >= enough)) return false;
     }
     return true;
   }

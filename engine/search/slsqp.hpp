@@ -35,6 +35,8 @@ struct SlsqpGoal {
   bool lower_cost = false;
   /// How far inside each row to aim, in length scales. SLSQP tends to approach from outside.
   double depth = 0;
+  /// Whether the run is over at the first point inside, which may be all that there is room for.
+  bool stops_inside = false;
   /// A further margin to aim for, by constraint; may be empty.
   std::span<const double> extra_margins{};
   /// Whether to stay on this side of each cliff. A slope gives no warning of one.
