@@ -8,7 +8,7 @@ from contests import contest, engineering
 from evaluation import evaluation, vectorized
 from limits import limits
 from profiles import profiles
-from proving import deciding, optimizing, refuting
+from proving import certifying, deciding, optimizing, refuting
 from racing import racing
 from reading import reading
 from rivals import rivals
@@ -33,6 +33,7 @@ BENCHMARKS = {
         refuting,
         deciding,
         optimizing,
+        certifying,
         rivals,
     )
 }

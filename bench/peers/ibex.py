@@ -44,7 +44,7 @@ def minibex(model: Model, optimize: bool) -> str:
         "variables",
         *(
             f"{x} in [{a!r},{b!r}];".replace("inf", "oo")
-            for x, a, b in zip(names, model.low, model.high, strict=False)
+            for x, a, b in zip(names, model.low, model.high, strict=True)
         ),
     ]
     if optimize and model.sense:
@@ -60,7 +60,7 @@ def minibex(model: Model, optimize: bool) -> str:
     elif optimize:
         lines.append("minimize 0;")
     rows = [f"{text(node)} {op.replace('==', '=')} 0;" for node, op in model.rows]
-    rows += [f"integer({x});" for x, name in zip(names, model.names, strict=False) if name in model.integers]
+    rows += [f"integer(x{k});" for k, name in enumerate(model.names) if name in model.integers]
     return (
         "\n".join(
             lines

@@ -132,7 +132,22 @@ struct gavel::Lanes<gavel::GAVEL_LANES::Pack> {
   GAVEL_INLINE static Index to_index(Pack whole) {
     return BitCast(Indices(), Xor((whole + 0x1p52).v, Pack(0x1p52).v));
   }
-  GAVEL_INLINE static Pack gather(const double* from, Index index) {
+  GAVEL_INLINE static Pack gather(const double* from, Index index,
+                                  [[maybe_unused]] std::size_t length) {
+#if HWY_TARGET <= HWY_AVX3 && HWY_ARCH_X86
+    if (length == 64) {  // The usual row fits in registers, and shuffles beat a gather severalfold.
+      const auto part = [&](std::size_t k) {
+        return _mm512_permutex2var_pd(load(from + 16 * k).v.raw, index.raw,
+                                      load(from + 16 * k + 8).v.raw);
+      };
+      const auto pick = [&](long long bit, __m512d clear, __m512d set) {
+        return _mm512_mask_blend_pd(_mm512_test_epi64_mask(index.raw, _mm512_set1_epi64(bit)),
+                                    clear, set);
+      };
+      return hwy::HWY_NAMESPACE::Vec<Doubles>{
+          pick(32, pick(16, part(0), part(1)), pick(16, part(2), part(3)))};
+    }
+#endif
     return GatherIndex(Doubles(), from, index);
   }
 };

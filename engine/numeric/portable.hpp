@@ -44,7 +44,9 @@ struct Lanes<double> {
     return static_cast<std::int32_t>(*from);
   }
   GAVEL_INLINE static Index to_index(double whole) { return static_cast<Index>(whole); }
-  GAVEL_INLINE static double gather(const double* from, Index index) { return from[index]; }
+  GAVEL_INLINE static double gather(const double* from, Index index, std::size_t /*length*/) {
+    return from[index];
+  }
 };
 
 namespace math {

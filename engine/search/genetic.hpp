@@ -39,7 +39,7 @@ class Individuals {
     return Lanes<Real>::load(children_ + at(field));
   }
   [[nodiscard]] GAVEL_INLINE Real other_parent(std::size_t field, Index who) const {
-    return Lanes<Real>::gather(parents_ + field * stride_, who);
+    return Lanes<Real>::gather(parents_ + field * stride_, who, stride_);
   }
   GAVEL_INLINE void set_parent(std::size_t field, Real value) const {
     Lanes<Real>::store(parents_ + at(field), value);

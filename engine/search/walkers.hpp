@@ -108,7 +108,8 @@ GAVEL_INLINE void recruit(const Team& team, std::size_t column) {
     const auto size = static_cast<double>(team.island.shape.size);
     const auto rival = Lanes<Real>::to_index(floor(spare.uniform(draw) * size));
     const auto shown = [&](TeamShape::Scalar scalar) {
-      return Lanes<Real>::gather(team.rows + shape.row(scalar) * team.island.shape.stride(), rival);
+      const std::size_t stride = team.island.shape.stride();
+      return Lanes<Real>::gather(team.rows + shape.row(scalar) * stride, rival, stride);
     };
     return shown(shown_age) <= self[shape.row(age)] && shown(shown_merit) < self[shape.row(merit)];
   };

@@ -118,8 +118,9 @@ void check_tapes(const Backends& backends) {
 
 /// The bits of every report of a few epochs, with restarts, migration, repair and an awkward island
 /// size.
-std::vector<std::uint64_t> history(const TestBackend& backend, const Landscape& landscape) {
-  const Shape shape{landscape.variables(), landscape.outputs(), 70};
+std::vector<std::uint64_t> history(const TestBackend& backend, const Landscape& landscape,
+                                   std::size_t size) {
+  const Shape shape{landscape.variables(), landscape.outputs(), size};
   const auto population =
       backend.populate(landscape, {shape, 5, landscape.genes, 0xFEDCBA9876543210});
   Penalties penalties(landscape.model, std::vector<double>(landscape.outputs(), 1), {});
@@ -148,11 +149,12 @@ void check_generations(const Backends& backends) {
   for (const Problem& problem : {trig8("waves-short"), Problem::load("problems/two-link-arm.json"),
                                  Problem::load("problems/can.json")}) {
     const Landscape landscape(problem.model(), {});
+    const std::size_t size = landscape.variables() == 3 ? 64 : 70;  // Lanes treat 64 apart.
     const std::vector<std::uint64_t> expected =
-        history(device_backend(simulated_device()), landscape);
+        history(device_backend(simulated_device()), landscape, size);
     for (const TestBackend& backend : backends) {
       CAPTURE(backend.name);
-      CHECK((!backend.fused || history(backend, landscape) == expected));
+      CHECK((!backend.fused || history(backend, landscape, size) == expected));
     }
   }
 }
