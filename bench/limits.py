@@ -28,7 +28,8 @@ def without_solution(variables: int, terms: int) -> str:
 
 def overshoot(path: Path, limit: float) -> float:
     start = time.perf_counter()
-    run_json(GAVEL, "solve", path, "--json", "--time-limit", limit)
+    options = ["--no-lemmas"] if path.parent == TRIG8 else []  # Lemmas would end these early.
+    run_json(GAVEL, "solve", path, "--json", "--time-limit", limit, *options)
     return time.perf_counter() - start - limit
 
 

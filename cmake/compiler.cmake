@@ -16,6 +16,14 @@ endif()
 target_compile_options(gavel_private INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
 
+# Most of a file's compile time would go on these.
+function(gavel_precompile target)
+  foreach(header algorithm chrono filesystem functional map ranges fmt/format.h gmpxx.h
+                 tsl/robin_map.h ${ARGN})
+    target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+  endforeach()
+endfunction()
+
 if(GAVEL_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers}>")

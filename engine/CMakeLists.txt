@@ -21,6 +21,7 @@ add_library(gavel STATIC
   run/options.cpp run/problem.cpp run/proof_run.cpp run/explain.cpp run/session.cpp
   run/solve.cpp run/text_output.cpp run/verification.cpp)
 add_library(gavel::gavel ALIAS gavel)
+gavel_precompile(gavel)
 target_compile_features(gavel PUBLIC cxx_std_20)
 target_include_directories(gavel PUBLIC include)
 target_link_libraries(gavel PRIVATE gavel_private gavel_NLopt gavel_SLEEF gavel_TBB gavel_utf8proc)

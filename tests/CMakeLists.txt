@@ -17,6 +17,8 @@ add_executable(gavel_tests
 target_include_directories(gavel_tests PRIVATE .)
 target_link_libraries(gavel_tests PRIVATE gavel::gavel gavel_private Catch2::Catch2)
 target_compile_options(gavel_tests PRIVATE -O1)  # Catch2's macros are slow to optimize.
+gavel_precompile(gavel_tests nlohmann/json.hpp support/catch.hpp)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 add_dependencies(gavel_tests gavel_program)
 if(GAVEL_HAS_CUDA)
   target_compile_definitions(gavel_tests PRIVATE GAVEL_HAS_CUDA)

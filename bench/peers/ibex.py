@@ -17,24 +17,16 @@ def minibex(model: Model, optimize: bool) -> str:
 
     def formula(i: int) -> str:
         op, *operands = model.nodes[i]
-        if op in ("var", "num", "pi"):
-            return (
-                f"x{model.names.index(operands[0])}"
-                if op == "var"
-                else "pi"
-                if op == "pi"
-                else repr(float(operands[0]))
-            )
+        if op == "var":
+            return f"x{model.names.index(operands[0])}"
+        if op in ("num", "pi"):
+            return "pi" if op == "pi" else repr(float(operands[0]))
         if op in ("erf", "cbrt"):
             raise NotImplementedError(f"no {op}")
-        joined = (op if op in "+-*/^" else ",").join(map(text, operands))
-        return (
-            f"({joined})"
-            if op in "+-*/^"
-            else f"(-{joined})"
-            if op == "neg"
-            else f"{op.replace('log', 'ln')}({joined})"
-        )
+        if op in "+-*/^":
+            return f"({op.join(map(text, operands))})"
+        joined = ",".join(map(text, operands))
+        return f"(-{joined})" if op == "neg" else f"{op.replace('log', 'ln')}({joined})"
 
     def block(roots: list[int]) -> list[str]:
         return [f"t{i} = {formula(i)};" for i in model.needed(roots)]

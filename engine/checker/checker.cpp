@@ -67,8 +67,9 @@ void confirm_rewrites(const Rewrites& rewrites, const Statement& statement,
                       Identities& identities) {
   // Of equal formulas the first is kept, and only a number that is kept can be worked with.
   for (const NodeId id : statement.graph.schedule(rewrites.outputs)) {
-    if (const Rational* literal = statement.graph.literal(id))
+    if (const Rational* literal = statement.graph.literal(id)) {
       identities.formulas().number(*literal);
+    }
   }
   const std::vector<NodeId> rewritten = statement.copy_to(identities.formulas(), rewrites.outputs);
   const std::vector<NodeId> written = statement.copy_to(identities.formulas(), statement.outputs);
@@ -135,8 +136,9 @@ void confirm_tree(Tree& tree, const Statement& statement, const Margins& margins
     workers.for_each(duties.size(), [&](std::size_t k, std::size_t worker) {
       std::optional<Refuter>& refuter = refuters[worker];
       if (unmet_duty != nullptr) return;
-      if (!(refuter ? *refuter : refuter.emplace(statement, margins)).meets(duties[k]))
+      if (!(refuter ? *refuter : refuter.emplace(statement, margins)).meets(duties[k])) {
         unmet_duty = &duties[k];
+      }
     });
     if (unmet_duty != nullptr) throw unmet(*unmet_duty, statement.variables);
     duties.clear();

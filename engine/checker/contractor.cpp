@@ -46,8 +46,9 @@ bool Contractor::carry(const Node& node, const Range& result) {
     case Op::Add: return narrow(a, result - range_of(b)) && narrow(b, result - range_of(a));
     case Op::Sub: return narrow(a, result + range_of(b)) && narrow(b, range_of(a) - result);
     case Op::Mul:
-      if (a == b)
+      if (a == b) {
         return narrow(a, with_magnitude(range_of(a), curve_of(Op::Sqrt, result, result).value));
+      }
       return narrow(a, other_factor(result, range_of(b))) &&
              narrow(b, other_factor(result, range_of(a)));
     case Op::Strict: return narrow(a, result);
@@ -117,8 +118,9 @@ bool Contractor::shrink(Box& box, std::span<const Hint> hints) {
   for (const Hint& hint : hints) {
     const Form& margin = values_[margins_[hint.output]].form;
     if (!cut(margin)) return false;
-    if (hint.multiplier > 0)
+    if (hint.multiplier > 0) {
       combination.combine(1, Form(combination), hint.multiplier, margin, {0, 0});
+    }
   }
   if (!cut(combination)) return false;
 
@@ -126,8 +128,9 @@ bool Contractor::shrink(Box& box, std::span<const Hint> hints) {
     const std::size_t k = (*graph_)[id].index();
     const Form& form = values_[id].form;
     Range range = range_of(id);
-    if (has_place(form))
+    if (has_place(form)) {
       range = meet(range, Range::of(form.center) + Range::of(form.radius) * places_[k]);
+    }
     if (range.is_empty()) return false;
     box[k] = mpfr_get_d(range.low.get(), MPFR_RNDD);
     box[count + k] = mpfr_get_d(range.high.get(), MPFR_RNDU);

@@ -101,8 +101,7 @@ Range bend_of(Op op, const Range& x, const Range& value) {
 /// Monotone in its operand or, for cosh, in the magnitude of that.
 Curve monotone(Op op, Range x) {
   if (op == Op::Erf && std::max(x.low.precision(), x.high.precision()) > most_erf_precision) {
-    mpfr_prec_t precision = most_erf_precision;
-    Range coarse{Number::blank(precision), Number::blank(precision)};
+    Range coarse{Number::blank(most_erf_precision), Number::blank(most_erf_precision)};
     mpfr_set(coarse.low.get(), x.low.get(), MPFR_RNDD);
     mpfr_set(coarse.high.get(), x.high.get(), MPFR_RNDU);
     x = coarse;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numbers>
 
 namespace gavel::checker {
 namespace {
@@ -48,8 +49,8 @@ std::optional<Rational> exact_sine(const Rational& multiple) {
 
 /// Of `rational + multiple * pi`, if a few digits of pi tell.
 std::optional<int> sign_of(const Rational& rational, const Rational& multiple) {
-  const int with_less = sgn(rational + multiple * Rational(3.14159265358979));
-  const int with_more = sgn(rational + multiple * Rational(3.14159265358980));
+  const int with_less = sgn(rational + multiple * Rational(std::numbers::pi - 1e-15));
+  const int with_more = sgn(rational + multiple * Rational(std::numbers::pi + 1e-15));
   return with_less == with_more ? std::optional(with_less) : std::nullopt;
 }
 
@@ -107,8 +108,9 @@ std::optional<Plain::Exact> Plain::folded(Op op, const Exact& a, const Exact& b)
       if (a.rational == 0) value = exact_sine(a.pi_multiple + Rational(op == Op::Cos ? 0.5 : 0));
       break;
     default:
-      if (a.pi_multiple == 0 && b.pi_multiple == 0)
+      if (a.pi_multiple == 0 && b.pi_multiple == 0) {
         value = of_rationals(op, a.rational, b.rational);
+      }
   }
   return value ? std::optional(Exact{*value, 0}) : std::nullopt;
 }

@@ -20,7 +20,8 @@ class Plain {
   /// Sees each node as it is made, and may return an equal one to be used in its place.
   using Merge = std::function<NodeId(NodeId)>;
 
-  explicit Plain(Merge merge = [](NodeId id) { return id; }) : merge_(std::move(merge)) {}
+  Plain() = default;
+  explicit Plain(Merge merge) : merge_(std::move(merge)) {}
 
   /// Copies formulas. `variables` has what takes each variable's place.
   std::vector<NodeId> copy(const Graph& source, std::span<const NodeId> roots,
@@ -46,7 +47,7 @@ class Plain {
   NodeId quotient(NodeId a, NodeId b);
   NodeId power(NodeId base, NodeId exponent);
 
-  Merge merge_;
+  Merge merge_ = std::identity();
   Graph graph_;
   tsl::robin_map<NodeId, Exact> with_pi_;
 };

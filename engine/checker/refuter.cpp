@@ -57,7 +57,7 @@ bool Refuter::split(const Box& box, const Duty& duty, std::vector<Box>& parts) c
   for (std::size_t end = 0; end < duty.kept.size() && halves.empty(); ++end) {
     const bool starts_whole = end < count && statement_->variables[end].integer;
     const double at = duty.kept[end] - (starts_whole ? 1 : 0);
-    if (std::isfinite(at)) halves = halves_at(end % count, at);
+    if (std::isfinite(at)) halves = halves_at(end < count ? end : end - count, at);
   }
   double widest = halves.empty() ? -1 : infinity;
   for (const NodeId id : contractor_.variables_seen()) {

@@ -10,8 +10,7 @@ namespace {
 
 double tamed(double slope) {
   constexpr double steepest = 1e100;
-  if (std::abs(slope) < steepest) [[likely]]
-    return slope;
+  if (std::abs(slope) < steepest) return slope;
   return std::isnan(slope) ? 0 : std::clamp(slope, -steepest, steepest);
 }
 

@@ -179,7 +179,7 @@ bool CertificateWriter::append(std::string_view tree_bytes) {
   bytes_ += tree_bytes.size();
   if (bytes_ > most_bytes_) {
     give_up(fmt::format("it would pass the limit of {} bytes", most_bytes_));
-  } else if (!file_.write(tree_bytes.data(), std::ssize(tree_bytes))) {
+  } else if (!(file_ << tree_bytes)) {
     give_up(system_cause());
   }
   return failure_.empty();

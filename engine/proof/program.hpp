@@ -102,6 +102,13 @@ struct BoundProgram {
   bool uses_simplex = false;
   bool narrows = false;
 
+  [[nodiscard]] GAVEL_INLINE const Link* links_begin(BoundOutput output) const {
+    return links + output.first_link;
+  }
+  [[nodiscard]] GAVEL_INLINE const Link* links_end(BoundOutput output) const {
+    return links_begin(output) + output.links;
+  }
+
   // The scratch rows that follow the values.
   /// For each output, 1 once it has helped to exclude anything. These start at zero, and last.
   [[nodiscard]] GAVEL_INLINE std::size_t used_row(std::size_t output) const {

@@ -5,6 +5,7 @@
 
 #include "proof/narrowing.hpp"
 #include "proof/simplex.hpp"
+#include "proof/splitting.hpp"
 
 namespace gavel::ranges {
 
@@ -13,17 +14,11 @@ class Pruner {
  public:
   GAVEL_INLINE Pruner(const BoundProgram& program, const Rows<Real>& rows, const Rows<Real>& box,
                       const Aim& aim)
-      : program_(program),
-        rows_(rows),
-        box_(box),
-        cutoff_(aim.cutoff),
-        rule_(aim.rule),
-        wants_hints_(aim.wants_hints),
-        bound_(box[program.bound_field()]) {}
+      : program_(program), rows_(rows), box_(box), aim_(aim), bound_(box[program.bound_field()]) {}
 
   /// The outputs must have been enclosed.
   GAVEL_INLINE void run() {
-    for (std::size_t k = 0; wants_hints_ && k < program_.output_count; ++k) {
+    for (std::size_t k = 0; aim_.wants_hints && k < program_.output_count; ++k) {
       box_.set(program_.hint_field(k), 0.0);
     }
     exclude_by_ranges();
@@ -39,7 +34,8 @@ class Pruner {
         shrink_by_combination();
       }
       write_box();
-      box_.set(program_.verdict_field(), variable_to_split());
+      box_.set(program_.verdict_field(),
+               Splitter<Real>(program_, rows_, box_, aim_).variable_to_split());
     }
     box_.set(program_.bound_field(), bound_);
     box_.set(program_.verdict_field(),
@@ -48,12 +44,6 @@ class Pruner {
 
  private:
   [[nodiscard]] GAVEL_INLINE auto open() const { return excluded_ == 0.0; }
-  [[nodiscard]] GAVEL_INLINE const Link* begin(BoundOutput output) const {
-    return program_.links + output.first_link;
-  }
-  [[nodiscard]] GAVEL_INLINE const Link* end(BoundOutput output) const {
-    return begin(output) + output.links;
-  }
 
   template <class Mask>
   GAVEL_INLINE void exclude(Mask where) {
@@ -69,7 +59,7 @@ class Pruner {
 
   template <class Mask>
   GAVEL_INLINE void give_hint(std::size_t output, Mask where, Real hint) const {
-    if (!wants_hints_) return;
+    if (!aim_.wants_hints) return;
     const std::size_t field = program_.hint_field(output);
     box_.set(field, select(where && open(), hint, box_[field]));
   }
@@ -79,7 +69,7 @@ class Pruner {
     for (std::size_t k = 0; k < program_.output_count; ++k) {
       const std::size_t value = program_.outputs[k].value;
       const auto fails = rows_[value + row_absent] > 0.0 ||
-                         (k == 0 ? bound_ > cutoff_ : rows_[value + row_high] < 0.0);
+                         (k == 0 ? bound_ > aim_.cutoff : rows_[value + row_high] < 0.0);
       mark_used(k, fails);
       exclude(fails);
     }
@@ -89,7 +79,7 @@ class Pruner {
   GAVEL_INLINE void narrow() {
     Narrower<Real> narrower(program_, rows_);
     for (std::size_t k = 0; k < program_.output_count; ++k) {
-      const Range<Real> limits{Real(k == 0 ? -infinity : 0), Real(k == 0 ? cutoff_ : infinity)};
+      const Range<Real> limits{Real(k == 0 ? -infinity : 0), Real(k == 0 ? aim_.cutoff : infinity)};
       const auto takes_part = narrower.narrow(program_.outputs[k].step, limits, open());
       rows_.set(program_.multiplier_row(k), math::truth<Real>(takes_part));
     }
@@ -145,16 +135,20 @@ class Pruner {
   GAVEL_INLINE void shrink_by_output(std::size_t k) {
     const BoundOutput output = program_.outputs[k];
     const double sign = k == 0 ? -1 : 1;
-    if (k == 0 ? cutoff_ == infinity : !any(open() && rows_[output.value + row_low] < 0.0)) return;
+    if (k == 0 ? aim_.cutoff == infinity : !any(open() && rows_[output.value + row_low] < 0.0)) {
+      return;
+    }
     const Real center = rows_[output.value + row_center];
     Real most = center * sign + rows_[output.value + row_error];
-    for (const Link* link = begin(output); link != end(output); ++link) {
+    for (const Link* link = program_.links_begin(output); link != program_.links_end(output);
+         ++link) {
       most = most + most_of(rows_[link->result] * sign, link->variable);
     }
     most = most + ((fabs(center) + rows_[output.value + row_radius]) * sum_rounding + tiny);
-    if (k == 0) most = up(most + cutoff_);
+    if (k == 0) most = up(most + aim_.cutoff);
     Real gained = 0.0;
-    for (const Link* link = begin(output); link != end(output); ++link) {
+    for (const Link* link = program_.links_begin(output); link != program_.links_end(output);
+         ++link) {
       gained = gained + shrink_variable(link->variable, rows_[link->result] * sign, most);
     }
     mark_used(k, gained > 0.0 || most < 0.0);
@@ -177,7 +171,8 @@ class Pruner {
                            Real(0.0));
       scale = scale + select(weight > 0.0,
                              weight * (fabs(center) + rows_[output.value + row_radius]), Real(0.0));
-      for (const Link* link = begin(output); link != end(output); ++link) {
+      for (const Link* link = program_.links_begin(output); link != program_.links_end(output);
+           ++link) {
         const std::size_t row = program_.spare_row(link->variable);
         rows_.set(row, rows_[row] + signed_weight * rows_[link->result]);
       }
@@ -190,7 +185,7 @@ class Pruner {
     const auto with_cost = rows_[program_.multiplier_row(0)] > 0.0;
     const auto raises_bound = with_cost && open() && -most > bound_;
     bound_ = select(raises_bound, -most, bound_);
-    most = select(with_cost, up(most + cutoff_), most);
+    most = select(with_cost, up(most + aim_.cutoff), most);
     Real gained = 0.0;
     for (std::size_t k = 0; k < program_.variables; ++k) {
       gained = gained + shrink_variable(k, rows_[program_.spare_row(k)], most);
@@ -231,98 +226,10 @@ class Pruner {
     }
   }
 
-  /// How much it would help to be rid of an output's error.
-  [[nodiscard]] GAVEL_INLINE Real urgency_of(std::size_t k, Real combined_error) const {
-    const std::size_t value = program_.outputs[k].value;
-    const Real error = rows_[value + row_error];
-    const Real share = rows_[program_.multiplier_row(k)] * error / combined_error;
-    const Real in_combination = select(share <= 1.0, share, Real(k == 0 ? 1.0 : 0.0));
-    if (k == 0) return program_.has_objective ? in_combination : Real(0.0);
-    // Rises to 1 as the margin's upper bound comes to be all error.
-    Real nearness = error / (error + rows_[value + row_high]);
-    nearness = select(nearness <= 1.0, nearness, Real(1.0));
-    nearness = select(rows_[value + row_low] < 0.0, nearness * nearness, Real(0.0));
-    nearness = nearness * nearness;
-    return program_.has_objective ? in_combination + nearness * 0.1 : nearness * nearness;
-  }
-
-  /// A variable's width as a share of its first width, or of its size. It is zero if it is not
-  /// worth splitting, or cannot be.
-  [[nodiscard]] GAVEL_INLINE Real relative_width(std::size_t k) const {
-    const Range<Real> range{box_[k], box_[program_.variables + k]};
-    const Real width = range.high - range.low;
-    const Real size = magnitude(range).low;
-    const auto splits = width > 1e-60 && width > size * 0x1p-50 && size < huge;
-    const BoxAxis axis = program_.axes[k];
-    Real relative = width * axis.inverse_width;
-    if (axis.inverse_width == 0) {
-      // Such a variable often just names an expression, and shrinks as the others are split.
-      const Real span = width / greater(size, Real(1.0));
-      relative = select(span > many_magnitudes, Real(4.0), lesser(span, Real(4.0)) * 0x1p-8);
-    }
-    return axis.matters ? select(splits, relative + tiny, Real(0.0)) : Real(0.0);
-  }
-
-  /// The variable with the most blame for the errors that matter, weighted by its width.
-  [[nodiscard]] GAVEL_INLINE Real variable_to_split() const {
-    Real combined_error = 0.0;
-    for (std::size_t k = 0; k < program_.output_count; ++k) {
-      combined_error = combined_error + corner(rows_[program_.multiplier_row(k)],
-                                               rows_[program_.outputs[k].value + row_error]);
-    }
-    for (std::size_t k = 0; k < program_.variables; ++k) rows_.set(program_.spare_row(k), 0.0);
-    const Real focus_low = rows_[program_.outputs[rule_.focus].value + row_low];
-    const Real focused = rule_.focus == 0 ? Real(0.0) : math::truth<Real>(focus_low < 0.0);
-    Real total = 0.0;
-    for (std::size_t k = 0; k < program_.output_count; ++k) {
-      const BoundOutput output = program_.outputs[k];
-      Real blame = 0.0;
-      for (const Link* link = begin(output); link != end(output); ++link) {
-        blame = blame + rows_[link->result + 1];
-      }
-      const auto usable = blame > 1e-200 && blame < 1e200;
-      const Real urgency = select(
-          usable,
-          select(focused > 0.0, Real(k == rule_.focus ? 1.0 : 0.0), urgency_of(k, combined_error)),
-          Real(0.0));
-      total = total + urgency;
-      const Real weight = urgency / blame;
-      for (const Link* link = begin(output); link != end(output); ++link) {
-        const std::size_t row = program_.spare_row(link->variable);
-        rows_.set(row, rows_[row] + select(usable, weight * rows_[link->result + 1], Real(0.0)));
-      }
-    }
-
-    // Blame alone would chase the boundary of a constraint that can be met. With no cutoff to
-    // steer by, only the widest variables may be split.
-    const double usual_share = cutoff_ == infinity ? 0.3 : 0;
-    const Real least_share = select(focused > 0.0, Real(0.0),
-                                    Real(rule_.least_share < 0 ? usual_share : rule_.least_share));
-    const Real least_blame = select(focused > 0.0, Real(1e-6), Real(1e-3));
-    Real widest = 0.0;
-    for (std::size_t k = 0; k < program_.variables; ++k) {
-      widest = greater(relative_width(k), widest);
-    }
-    Real chosen = box_too_small;
-    Real best = -1.0;
-    for (std::size_t k = 0; k < program_.variables; ++k) {
-      const Real width = relative_width(k);
-      const Real share = width / widest;
-      const Real blame = rows_[program_.spare_row(k)] / (total + tiny);
-      const Real score = (select(share < least_share, Real(0.0), blame) + least_blame) * share;
-      const auto better = width > 0.0 && (score > best || best < 0.0);
-      best = select(better, score, best);
-      chosen = select(better, Real(static_cast<double>(k)), chosen);
-    }
-    return chosen;
-  }
-
   const BoundProgram& program_;
   Rows<Real> rows_;
   Rows<Real> box_;
-  double cutoff_;
-  SplitRule rule_;
-  bool wants_hints_;
+  const Aim& aim_;
   Real bound_;
   Real excluded_ = 0.0;
 };

@@ -244,8 +244,9 @@ Relaxation::Relaxation(const Model& model, const Domain& domain, const Deadline&
   std::vector<NodeId> roots = model.search_outputs();
   if (lemmas) {
     for (const Lemma& lemma : lemmas->list) roots.push_back(lemma.margin);
-    for (const Slope& slope : lemmas->slopes)
+    for (const Slope& slope : lemmas->slopes) {
       roots.insert(roots.end(), {slope.upward, slope.downward});
+    }
   }
   formulas = simplify(source, roots, domain.fixed, deadline);
   Graph& graph = formulas.graph;

@@ -32,8 +32,9 @@ class SlopeFinder {
     order_ = graph().schedule(roots);
     std::erase_if(order_, [&](NodeId id) { return !graph()[id].varies; });
     if (order_.size() > most_nodes) return std::nullopt;
-    if (!std::ranges::all_of(order_, [&](NodeId id) { return note_obstacle(id); }))
+    if (!std::ranges::all_of(order_, [&](NodeId id) { return note_obstacle(id); })) {
       return std::nullopt;
+    }
     differentiate();
     for (const NodeId id : order_) {
       if (graph()[id].op == Op::Variable && slopes_[id] != no_node) add_margins(id);

@@ -36,7 +36,7 @@ Comparison compare(const Problem& problem, const Options& options) {
   Comparison comparison;
   for (const Backend backend : {Backend::cpu, Backend::gpu, Backend::reference}) {
     if (!comparison.runs.empty() && options.stop.stop_requested()) {
-      comparison.left_out.push_back({backend, "the comparison was interrupted"});
+      comparison.left_out.emplace_back(backend).reason = "the comparison was interrupted";
       continue;
     }
     Options run_options = options;

@@ -79,8 +79,9 @@ std::uint64_t ProofRun::boxes() const {
 double ProofRun::step(const Deadline& deadline) {
   const std::uint64_t before = boxes();
   try {
-    if (planner_->reconsider(prover_->boxes(), cutoff_, session_->workers(), deadline))
+    if (planner_->reconsider(prover_->boxes(), cutoff_, session_->workers(), deadline)) {
       begin(deadline);
+    }
   } catch (const OutOfTime&) {
     return 0;
   }
@@ -131,8 +132,9 @@ void ProofRun::review_share() {
   const double idle = search_work_ - work_at_last_gain_;
   double extra = 0;
   if (!best_cost_) {
-    if (prover_->excluded_share() > promising_without_a_point)
+    if (prover_->excluded_share() > promising_without_a_point) {
       extra = idle / work_that_doubles_the_share;
+    }
   } else if (!target_cost_ && prover_->excluded_share() > promising_with_a_point) {
     extra = idle / (work_at_last_gain_ + least_head_start);
   }

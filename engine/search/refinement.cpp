@@ -66,8 +66,9 @@ std::vector<double> kicked(const Landscape& landscape, std::vector<double> point
   const auto uniform = [&] { return static_cast<double>(words() >> 11) * 0x1p-53; };
   if (uniform() < 0.25) {
     const double reach = std::ldexp(0.25, -static_cast<int>(words() % 7));
-    for (std::size_t k = 0; k < point.size(); ++k)
+    for (std::size_t k = 0; k < point.size(); ++k) {
       point[k] += (2 * uniform() - 1) * reach * landscape.length_scale(k, point[k]);
+    }
     return point;
   }
   do {

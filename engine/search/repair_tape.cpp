@@ -104,8 +104,9 @@ class RepairBuilder {
       least_margin_ =
           apply(Op::Min, least_margin_,
                 residual.is_equality ? room - apply(Op::Abs, residual.shortfall) : margin);
-      for (auto& [variable, slope] : residual.slopes)
+      for (auto& [variable, slope] : residual.slopes) {
         slope = Symbol(graph(), *root++) * unit(variable);
+      }
     }
     return products > 0;
   }

@@ -15,9 +15,7 @@ constexpr std::size_t calibration_points = 64;
 /// More islands than this would only put off the end of a search that can stop by itself.
 constexpr std::size_t most_islands_with_a_point = 16;
 constexpr std::size_t most_refinements_at_once = 32;
-/// Repair gets as much work as the islands, or this many times that while it has come closer.
-constexpr double share_of_a_leading_repair = 24;
-constexpr std::size_t walks_on_trial = 16;
+constexpr std::size_t largest_to_refine_at_once = 32;
 /// The islands double once the work passes this times the square of their number.
 constexpr double work_for_more_islands = 3.75e6;
 /// The search ends this much early for each operation, to leave time for a last check.
@@ -100,12 +98,11 @@ class Search {
   [[nodiscard]] bool can_stop_by_itself() const { return judge_.best() && !options_.target; }
 
   [[nodiscard]] bool is_fruitless() const {
+    const bool may_grow = archipelago_.islands() < size_.islands.most;
+    const std::size_t islands =
+        std::max(archipelago_.islands(), may_grow ? most_islands_with_a_point : 1);
     return can_stop_by_itself() &&
-           archipelago_.restarts() - restarts_at_last_gain_ >=
-               options_.restarts *
-                   std::max(archipelago_.islands(), options_.islands || options_.population
-                                                        ? 1
-                                                        : most_islands_with_a_point);
+           archipelago_.restarts() - restarts_at_last_gain_ >= options_.restarts * islands;
   }
 
   [[nodiscard]] bool succeeded() const {
@@ -123,12 +120,18 @@ class Search {
     return unspent_ < size_.shape.size ? std::optional(StopReason::max_evals) : std::nullopt;
   }
 
+  /// SLSQP's work grows with the cube of the size, and repair's with the sparsity.
+  [[nodiscard]] bool waits_for_repair() const {
+    return std::min(landscape_.variables(), landscape_.outputs()) > largest_to_refine_at_once &&
+           options_.repair && !judge_.best() && repair_.is_on_trial();
+  }
+
   void run_epoch() {
     const Epoch epoch = plan_epoch();
     const std::uint64_t planned = epoch.islands() * epoch.generations * size_.shape.size;
     unspent_ -= planned;
     population_.start(epoch);
-    const bool refines = refinement_credit_ >= 0 && options_.slsqp;
+    const bool refines = refinement_credit_ >= 0 && options_.slsqp && !waits_for_repair();
     // Overlapping them fills idle cores, but puts off the answer to an easy problem.
     const bool overlaps = refines && workers_.count() > 1 && epochs_ > 1;
     EpochResult result;
@@ -172,8 +175,7 @@ class Search {
   }
 
   void repair(double islands_work) {
-    const bool leads = repair_.walks() < walks_on_trial || least_by_repair_ <= least_by_islands_;
-    repair_.grant(islands_work * (leads ? share_of_a_leading_repair : 1));
+    repair_.follow(islands_work);
     while (!judge_.best() && !reason_to_stop()) {
       const std::optional<Walk> walk = repair_.plan(
           std::max<std::size_t>(1, archipelago_.islands() / 2), unspent_ / 2, deadline_);
@@ -188,15 +190,10 @@ class Search {
   }
 
   void take_up_best_walker(std::span<const double> reports) {
-    const std::size_t variables = landscape_.variables();
-    std::span<const double> best = reports.first(variables + 1);
-    for (; !reports.empty(); reports = reports.subspan(variables + 1)) {
-      if (reports[variables] < best[variables]) best = reports;
-    }
-    if (best[variables] == infinity) return;
-    Candidate candidate =
-        considered({best.begin(), best.begin() + static_cast<std::ptrdiff_t>(variables)});
-    least_by_repair_ = std::min(least_by_repair_, penalties_.violation(candidate.outputs));
+    std::vector<double> point = repair_.best_of(reports);
+    if (point.empty()) return;
+    Candidate candidate = considered(std::move(point));
+    repair_.note_walker(penalties_.violation(candidate.outputs));
     const double fitness =
         candidate.seems_feasible() ? -largest_double : penalties_.common_fitness(candidate.outputs);
     queue_.add(
@@ -209,7 +206,7 @@ class Search {
     const std::optional<Solution>& best = judge_.best();
     const std::size_t kicks = best && unspent_ >= batch ? batch / 2 : 0;
     std::vector<RefinementQueue::Entry> entries = queue_.take(batch - kicks);
-    for (std::size_t k = 0; k < kicks; ++k) {
+    for (std::size_t k = 0; best && k < kicks; ++k) {
       const std::uint64_t seed = mix_hash(options_.seed, refinements_ + k);
       entries.push_back({.candidate = evaluated(kicked(landscape_, best->point, seed))});
     }
@@ -251,9 +248,7 @@ class Search {
     std::ranges::stable_sort(elites, {}, &RefinementQueue::Entry::fitness);
     for (RefinementQueue::Entry& elite : elites) {
       if (succeeded()) return;
-      if (!judge_.best())
-        least_by_islands_ =
-            std::min(least_by_islands_, penalties_.violation(elite.candidate.outputs));
+      repair_.note_elite(penalties_.violation(elite.candidate.outputs));
       consider(elite.candidate);
       queue_.add(std::move(elite));
     }
@@ -305,8 +300,6 @@ class Search {
   double work_ = 0;
   double refinement_credit_ = 0;
   std::uint64_t restarts_at_last_gain_ = 0;
-  double least_by_islands_ = infinity;  // Violations.
-  double least_by_repair_ = largest_double;
   std::uint64_t next_walker_life_ = std::numeric_limits<std::uint64_t>::max();  // No island has it.
   bool out_of_time_ = false;
 };

@@ -146,7 +146,10 @@ GAVEL_INLINE void advance(const Team& team, std::size_t column) {
     const Real good = select(better, trial, self[shape.good_row(k)]);
     self.set_where(sets_record, shape.record_row(k), trial);
     self.set(shape.good_row(k), good);
-    self.set(k, select(better, self[shape.next_row(k)], good + (trial - good) * 0.4));
+    // An infinite slope leaves a step undefined, and no such value may reach a point.
+    const Real next =
+        select(math::is_undefined(self[shape.next_row(k)]), trial, self[shape.next_row(k)]);
+    self.set(k, select(better, next, good + (trial - good) * 0.4));
   }
   for (std::size_t k = 0; k < shape.residuals; ++k) {
     self.set_where(better, shape.weight_row(k), self[shape.output_row() + k]);

@@ -163,8 +163,9 @@ TEST_CASE("a lemma is the sum that it claims to be", "[lemmas]") {
         sum += weight.get_d() * part;
         size += std::abs(weight.get_d() * part);
       };
-      for (const auto& [weight, row] : lemma.rows)
+      for (const auto& [weight, row] : lemma.rows) {
         add(weight, value(problem.model().rows[row].margin));
+      }
       for (const auto& [weight, base] : lemma.squares) add(weight, value(base) * value(base));
       CHECK(std::abs(value(lemma.margin) - sum) < 1e-13 * size);
     }

@@ -152,7 +152,7 @@ TEST_CASE("certificates of random problems hold", "[certificates]") {
 }
 
 TEST_CASE("stored certificates still hold", "[certificates]") {
-  for (fs::path path : files_in("tests/data/certificates")) {
+  for (const fs::path& path : files_in("tests/data/certificates")) {
     if (path.extension() != ".cert") continue;
     CAPTURE(path);
     const Verification verification =

@@ -128,7 +128,7 @@ std::vector<std::uint64_t> history(const TestBackend& backend, const Landscape& 
   Archipelago archipelago(shape, penalties);
   std::vector<std::uint64_t> bits;
   Repair repair(landscape, shape, penalties);
-  repair.grant(infinity);
+  repair.follow(infinity);
   for (std::size_t k = 0; k < 14; ++k) {
     archipelago.grow_to(k < 2 ? 3 : 5);
     const Epoch epoch = archipelago.plan(archipelago.islands(), generations_per_epoch);

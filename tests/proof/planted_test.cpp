@@ -80,6 +80,20 @@ void check_proof(const Backends& backends) {
   }
 }
 
+/// NaN if slopes do not apply.
+double bound_with_slopes(const Problem& problem, double cutoff) {
+  const Domain domain(problem.model(), {});
+  std::optional<Lemmas> slopes = find_slopes(problem.model(), domain.fixed);
+  if (!slopes) return undefined;
+  const Relaxation relaxation(problem.model(), domain, {}, std::move(slopes));
+  Workers workers(1);
+  const auto bounder = host_backends().front().bounder_for(relaxation);
+  Prover prover({&relaxation}, *bounder, workers,
+                [](auto /*point*/, double /*cutoff*/) { return false; });
+  while (prover.has_open_boxes() && prover.boxes() < 2000) prover.advance(cutoff, {});
+  return prover.bound();
+}
+
 }  // namespace
 
 TEST_CASE("a planted solution is never excluded", "[proof]") {
@@ -97,24 +111,31 @@ TEST_CASE("slopes never lift the bound above a solution's cost", "[proof]") {
             "constraints": ["{} {} 0.7"]}})",
         objective, random_expression(rng, 1), rng.among({"<", ">=", "== y*"}));
     const Problem problem = Problem::parse(text);
-    const Domain domain(problem.model(), {});
-    std::optional<Lemmas> slopes = find_slopes(problem.model(), domain.fixed);
-    if (!slopes) continue;
+    if (!find_slopes(problem.model(), Domain(problem.model(), {}).fixed)) continue;
     const std::optional<double> cost =
         solve(problem, {.max_evaluations = 3000, .prove = false}).objective;
     if (!cost) continue;
-    const Relaxation relaxation(problem.model(), domain, {}, std::move(slopes));
-    Workers workers(1);
-    const auto bounder = host_backends().front().bounder_for(relaxation);
-    Prover prover({&relaxation}, *bounder, workers,
-                  [](auto /*point*/, double /*cutoff*/) { return false; });
     const double above = std::nextafter(*cost, infinity);
-    while (prover.has_open_boxes() && prover.boxes() < 2000) prover.advance(above + 0.01, {});
     CAPTURE(seed, text);
-    REQUIRE(prover.bound() <= above);
+    REQUIRE(bound_with_slopes(problem, above + 0.01) <= above);
     ++checked;
   }
   CHECK(checked > 150);
+}
+
+TEST_CASE("slopes keep an infimum that no solution attains", "[proof]") {
+  // In each, the cost falls toward 0 along y as x nears a value that it may not take.
+  for (const auto& [objective, constraint] : std::vector<std::pair<const char*, const char*>>{
+           {"(y - 0.5)^2 + x - 0.3", "x > 0.3"},
+           {"(y - 0.5)^2 + (x - 0.3)^2", "x != 0.3"},
+           {"(y - 0.5)^2 - 1/log(x/9)", "y <= 1"},
+           {"(y - x)^2 + (x - 0.3)^3/(x - 0.3)", "y <= 1"}}) {
+    CAPTURE(objective, constraint);
+    const Problem problem = Problem::parse(fmt::format(
+        R"({{"variables": {{"x": [0, 1], "y": [0, 1]}}, "minimize": "{}", "constraints": ["{}"]}})",
+        objective, constraint));
+    CHECK(bound_with_slopes(problem, 0.01) <= 0);
+  }
 }
 
 TEST_CASE("on a card: a planted solution is never excluded", "[gpu]") {
