@@ -37,6 +37,10 @@ function(gavel_add_lanes name)
     HWY_DISABLE_PCLMUL_AES HWY_DISABLE_F16C HWY_IS_DEBUG_BUILD=0)
   # Unoptimized, it would emit small inline functions that the linker could share with other code.
   target_compile_options(gavel_lanes_${name} PRIVATE ${ARGN} $<IF:$<BOOL:${GAVEL_SANITIZE}>,-O1,-O3>)
+  if(GAVEL_SANITIZE)  # These take many minutes to compile here. They cover the scalar instances.
+    target_compile_options(gavel_lanes_${name} PRIVATE
+      -fno-sanitize=undefined -fno-sanitize-address-use-after-scope)
+  endif()
   target_sources(gavel PRIVATE $<TARGET_OBJECTS:gavel_lanes_${name}>)
 endfunction()
 

@@ -50,7 +50,10 @@ void ProofRun::prepare(const Deadline& deadline) {
 }
 
 void ProofRun::begin(const Deadline& deadline) {
-  if (prover_) abandoned_boxes_ += prover_->boxes();
+  if (prover_) {
+    abandoned_boxes_ += prover_->boxes();
+    abandoned_bound_ = std::max(abandoned_bound_, bound_);
+  }
   prover_.reset();
   bounder_ = session_->bounder_for(*planner_->method().relaxation);
   const auto refutes = [landscape = landscape_, deadline](std::span<const double> point,
@@ -182,7 +185,7 @@ std::optional<double> ProofRun::as_objective(double cost) const {
 void ProofRun::describe(Progress& progress) const {
   if (!prover_) return;
   progress.boxes = boxes();
-  progress.bound = as_objective(bound_);
+  progress.bound = as_objective(std::max(bound_, abandoned_bound_));
   progress.excluded = prover_->excluded_share();
 }
 
@@ -194,12 +197,14 @@ void ProofRun::conclude(std::optional<double> best_cost, Result& result) {
   if (result.verdict == Verdict::feasible) {
     if (!best_cost) return;
     if (closes_gap(*best_cost)) result.verdict = Verdict::optimal;
+    // A certificate holds only the last tree, so `optimal` rests on that alone.
+    const double bound = closes_gap(*best_cost) ? bound_ : std::max(bound_, abandoned_bound_);
     // The cutoff may lie a hair above a best point that no other beats.
-    result.bound = as_objective(std::min(bound_, std::nextafter(*best_cost, -infinity)));
+    result.bound = as_objective(std::min(bound, std::nextafter(*best_cost, -infinity)));
     return;
   }
   if (!excludes_everything()) {
-    result.bound = as_objective(bound_);
+    result.bound = as_objective(std::max(bound_, abandoned_bound_));
     const std::vector<Interval> region = prover_->open_region();
     for (std::size_t k = 0; k < region.size(); ++k) {
       result.open_region.push_back({model.variables[k].name, region[k].low, region[k].high});

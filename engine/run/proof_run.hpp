@@ -56,6 +56,7 @@ class ProofRun final : public Partner {
   std::unique_ptr<Prover> prover_;
   double cutoff_ = infinity;
   double bound_ = -infinity;
+  double abandoned_bound_ = -infinity;
   std::uint64_t abandoned_boxes_ = 0;
   std::uint64_t boxes_when_bound_moved_ = 0;
   std::optional<double> best_cost_;
