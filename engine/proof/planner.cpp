@@ -124,13 +124,16 @@ bool Planner::reconsider(std::uint64_t boxes, double cutoff, Workers& workers,
   };
   const double spent = static_cast<double>(boxes) * method_.relaxation->work_per_box();
   const std::size_t width = std::max<std::size_t>(16, boxes / 16384 * 16);
-  const Estimate present = sample(method_, 2 * width, spent * horizon * least_gain);
+  std::unique_ptr<Bounder> bounder = make_bounder_(*method_.relaxation);
+  const std::size_t tasks = std::min(methods.size(), bounder->most_tasks());
+  const Estimate present =
+      estimate(method_, *bounder, cutoff, 2 * width, spent * horizon * least_gain, deadline);
+  bounder.reset();  // On a card, each holds up to a gigabyte.
   sampled_boxes_ += present.sampled_boxes;
   const double most = std::min((present.work - spent) / least_gain, spent * horizon);
   if (most <= 0) return false;
 
   std::vector<Estimate> estimates(methods.size());
-  const std::size_t tasks = std::min(methods.size(), make_bounder_(plain_)->most_tasks());
   workers.for_each(tasks, [&](std::size_t task, std::size_t /*worker*/) {
     for (std::size_t k = task; k < methods.size(); k += tasks) {
       estimates[k] = sample(methods[k], width, most);

@@ -31,6 +31,8 @@ void widen(std::vector<Interval>& hull, Box box) {
   for (std::size_t k = 0; k < variables; ++k) widen(hull, k, {box[k], box[variables + k]});
 }
 
+double bound_of(Box box) { return box[box.size() - 2]; }
+
 std::vector<double> middle_of(Box box) {
   std::vector<double> point(box.size() / 2 - 1);
   for (std::size_t k = 0; k < point.size(); ++k) {
@@ -42,13 +44,12 @@ std::vector<double> middle_of(Box box) {
 }  // namespace
 
 void Prover::SetAside::offer(Box box) {
-  const std::size_t bound = box.size() - 2;
-  if (suspect.empty() || box[bound] <= suspect[bound]) suspect.assign(box.begin(), box.end());
+  if (suspect.empty() || bound_of(box) <= bound_of(suspect)) suspect.assign(box.begin(), box.end());
 }
 
-void Prover::SetAside::add(Box box, double bound, double share) {
+void Prover::SetAside::add(Box box, double share) {
   ++count;
-  least_bound = std::min(least_bound, bound);
+  least_bound = std::min(least_bound, bound_of(box));
   volume += share;
   widen(hull, box);
   offer(box);
@@ -194,7 +195,7 @@ Fate Prover::file(Box box, Task& task, const Deadline& deadline) const {
   if (is_point && !deadline.passed() && refutes_(middle_of(box), cutoff_)) {
     task.has_refuted_points = true;
   } else {
-    task.aside.add(box, box[program_.bound_field()], share_of(box));
+    task.aside.add(box, share_of(box));
   }
   return Fate::kept;
 }

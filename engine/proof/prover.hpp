@@ -51,7 +51,7 @@ class Prover {
 
  private:
   struct SetAside {
-    void add(Box box, double bound, double share);
+    void add(Box box, double share);
     void add(const SetAside& other);
     void offer(Box box);
 
