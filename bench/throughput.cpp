@@ -147,15 +147,15 @@ Json time_overhead(const Landscape& landscape) {
   const SearchSize size = size_search(landscape, options, session.suitable_islands());
   const LaneKernels& kernels = *supported_lane_kernels().front();
   double evaluating = 0;
-  const auto evaluate = [&, view = landscape.tape.view()](const TapeMemory& memory,
-                                                          std::size_t columns) {
+  const HostEvaluator lanes = lane_evaluator(landscape.tape, kernels);
+  const auto evaluate = [&](const TapeMemory& memory, std::size_t columns) {
     const auto start = Clock::now();
-    kernels.evaluate(view, memory, columns);
+    lanes.evaluate(memory, columns);
     evaluating += seconds_since(start);
   };
   const auto population =
       make_host_population({size.shape, size.islands.most, landscape.genes, options.seed}, kernels,
-                           {landscape.tape.slots * tile_width, evaluate}, session.workers());
+                           {lanes.scratch_values, evaluate}, session.workers());
   const auto start = Clock::now();
   const double rate = evaluations_per_second(landscape, *population, size);
   const double share = 1 - evaluating / seconds_since(start);

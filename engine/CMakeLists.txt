@@ -17,6 +17,7 @@ add_library(gavel STATIC
   checker/heading.cpp checker/identities.cpp checker/plain.cpp checker/range.cpp checker/refuter.cpp
   checker/descent.cpp checker/statement.cpp checker/tree.cpp
   cpu/host_bounder.cpp cpu/host_population.cpp cpu/instruction_sets.cpp cpu/reference.cpp
+  cpu/tape_runner.cpp
   run/agreement.cpp run/compare.cpp run/evaluation.cpp run/json_output.cpp run/names.cpp
   run/options.cpp run/problem.cpp run/proof_run.cpp run/explain.cpp run/session.cpp
   run/solve.cpp run/text_output.cpp run/verification.cpp)
@@ -49,6 +50,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2 -mavx2 -mfma -mbmi -mbmi2)
   gavel_add_lanes(avx2 ${avx2})
   gavel_add_lanes(avx512 ${avx2} -mavx512f -mavx512cd -mavx512vl -mavx512dq -mavx512bw)
+  target_sources(gavel PRIVATE
+    native/registers.cpp native/schedule.cpp native/trace.cpp native/x86.cpp)
+  gavel_find(Xbyak HEADER xbyak/xbyak.h PACKAGE libxbyak-dev)
+  target_link_libraries(gavel PRIVATE gavel_Xbyak)
+else()
+  target_sources(gavel PRIVATE native/elsewhere.cpp)
 endif()
 
 # The program sees the public headers, and nothing beneath them.

@@ -6,6 +6,7 @@ add_executable(gavel_tests
   support/problems.cpp
   numeric/numbers_test.cpp
   model/model_test.cpp
+  native/machine_code_test.cpp
   formats/errors_test.cpp formats/reading_test.cpp
   verify/verifier_test.cpp
   search/search_test.cpp

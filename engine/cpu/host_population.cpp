@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <optional>
 #include <utility>
 
 #include "cpu/aligned.hpp"
+#include "cpu/tape_runner.hpp"
 
 namespace gavel {
 namespace {
@@ -61,11 +63,12 @@ class HostPopulation final : public Population {
       teams_.push_back(
           allocate<double>(shape.island_values() + walk.tape->shape.rows() * shape.stride()));
     }
+    TapeRunner& runner = repair_ ? *repair_ : repair_.emplace(walk.tape->tape, kernels_);
     std::vector<double> reports(walk.teams * (shape.variables + 1));
     std::atomic<std::uint64_t> steps = 0;
     workers_.for_each(walk.teams, [&](std::size_t team, std::size_t worker) {
-      steps += walk_team(walk, team, scratch_of(worker), &reports[team * (shape.variables + 1)],
-                         deadline);
+      steps += walk_team(walk, runner, team, scratch_of(worker),
+                         &reports[team * (shape.variables + 1)], deadline);
     });
     times_.compute += seconds_since(start);
     return {std::move(reports), steps * Walk::evaluations_in_a_step(shape)};
@@ -101,11 +104,10 @@ class HostPopulation final : public Population {
   }
 
   /// Returns the steps that it had time for.
-  std::size_t walk_team(const Walk& walk, std::size_t index, Scratch& scratch, double* report,
-                        const Deadline& deadline) {
+  std::size_t walk_team(const Walk& walk, TapeRunner& runner, std::size_t index, Scratch& scratch,
+                        double* report, const Deadline& deadline) {
     const Shape& shape = plan_.shape;
-    const Tape& tape = walk.tape->tape;
-    if (!scratch.repair_slots) scratch.repair_slots = allocate<double>(tape.slots * tile_width);
+    if (!scratch.repair_slots) scratch.repair_slots = allocate<double>(runner.scratch_values());
     const Team team{walk.tape->shape,
                     {shape, plan_.genes.data(), teams_[index].get(), scratch.children.get(),
                      scratch.random.get(), walk.penalties.data(), epoch_tie_widths_.data()},
@@ -122,10 +124,9 @@ class HostPopulation final : public Population {
         kernels_.survive(team.island, is_new && k == 0);
       }
       kernels_.recruit(team);
-      kernels_.evaluate(tape.view(),
-                        {team.rows, team.rows + team.shape.output_row() * shape.stride(),
-                         shape.stride(), scratch.repair_slots.get()},
-                        shape.stride());
+      runner.run({team.rows, team.rows + team.shape.output_row() * shape.stride(), shape.stride(),
+                  scratch.repair_slots.get()},
+                 shape.stride());
       kernels_.advance(team);
     }
     walking::elect(team, report);
@@ -174,6 +175,7 @@ class HostPopulation final : public Population {
   std::vector<Scratch> scratches_;
   std::vector<Aligned<double>> parents_;
   std::vector<Aligned<double>> teams_;  // Each is an island's parents, and then the walkers.
+  std::optional<TapeRunner> repair_;
   std::vector<double> epoch_tie_widths_;
   std::vector<double> last_reports_;
   const Epoch* epoch_ = nullptr;
@@ -188,14 +190,15 @@ std::unique_ptr<Population> make_host_population(const PopulationPlan& plan,
   return std::make_unique<HostPopulation>(plan, kernels, std::move(evaluator), workers);
 }
 
+HostEvaluator lane_evaluator(const Tape& tape, const LaneKernels& kernels) {
+  const auto runner = std::make_shared<TapeRunner>(tape, kernels);
+  return {runner->scratch_values(), std::bind_front(&TapeRunner::run, runner)};
+}
+
 std::unique_ptr<Population> make_lane_population(const PopulationPlan& plan,
                                                  const LaneKernels& kernels, const Tape& tape,
                                                  Workers& workers) {
-  const auto evaluate = [&kernels, view = tape.view()](const TapeMemory& memory,
-                                                       std::size_t columns) {
-    kernels.evaluate(view, memory, columns);
-  };
-  return make_host_population(plan, kernels, {tape.slots * tile_width, evaluate}, workers);
+  return make_host_population(plan, kernels, lane_evaluator(tape, kernels), workers);
 }
 
 }  // namespace gavel

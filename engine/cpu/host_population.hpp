@@ -16,6 +16,8 @@ struct HostEvaluator {
   std::function<void(const TapeMemory& memory, std::size_t columns)> evaluate;
 };
 
+[[nodiscard]] HostEvaluator lane_evaluator(const Tape& tape, const LaneKernels& kernels);
+
 /// Islands in host memory. A thread takes an island through a whole epoch, in its own cache.
 [[nodiscard]] std::unique_ptr<Population> make_host_population(const PopulationPlan& plan,
                                                                const LaneKernels& kernels,

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "model/interpreter.hpp"
+#include "native/machine_code.hpp"
 #include "numeric/random.hpp"
 #include "proof/prune.hpp"
 #include "search/walkers.hpp"
@@ -29,6 +30,7 @@ struct LaneKernels {
   /// `scratch` has rows of `box_tile_width`, and `boxes` has rows of `count`.
   void (*prune)(const BoundProgram& program, double* scratch, double* boxes, std::size_t count,
                 const Aim& aim);
+  native::Target target;
 };
 
 /// Loops the shared templates over an island's columns. The tape runs `Depth` packs at a time.
@@ -53,6 +55,15 @@ struct LaneLoops {
       run_tape<Real, Depth>(tape, {memory.inputs + column, memory.outputs + column, memory.stride,
                                    memory.slots, width * Depth});
     }
+  }
+
+  static void call(Op op, double* operands) {
+    const auto operand = [&](std::size_t k) { return Lanes<Real>::load(operands + k * width); };
+    Real result = operand(0);
+    const Real b = operand(1);
+    const Real c = operand(2);
+    interpreter::call(op, &result, &b, &c, 1);
+    Lanes<Real>::store(operands, result);
   }
 
   static void rescore(const Island& island) {
@@ -94,7 +105,8 @@ struct LaneLoops {
   }
 
   static constexpr LaneKernels table(const char* name) {
-    return {name, fill, breed, evaluate, rescore, survive, begin_walk, recruit, advance, prune};
+    return {name,       fill,    breed,   evaluate, rescore,      survive,
+            begin_walk, recruit, advance, prune,    {width, call}};
   }
 };
 

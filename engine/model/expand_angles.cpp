@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <ranges>
 #include <utility>
 
@@ -9,6 +10,10 @@ namespace {
 
 /// A sine and cosine pair costs about as much as eight expansions, and a sum has two parts.
 constexpr std::uint32_t fewest_angles_to_share_a_part = 3;
+constexpr unsigned highest_multiple = 8;
+
+/// A sine and a cosine.
+using Pair = std::pair<NodeId, NodeId>;
 
 bool is_wave(Op op) { return op == Op::Sin || op == Op::Cos; }
 
@@ -68,12 +73,21 @@ class AngleExpander {
     return graph_[angle].op == Op::Neg ? graph_[angle].args[0] : angle;
   }
 
-  /// The two parts of a sum or a doubled angle, or nothing.
+  /// The factor of a small whole multiple, and otherwise zero.
+  [[nodiscard]] unsigned multiplier_of(NodeId angle) const {
+    const Node& node = graph_[angle];
+    const Rational* factor = node.op == Op::Mul ? graph_.literal(node.args[0]) : nullptr;
+    const bool is_small =
+        factor != nullptr && is_integer(*factor) && *factor > 1 && *factor <= highest_multiple;
+    return is_small ? factor->get_num().get_ui() : 0;
+  }
+
+  /// The two parts of a sum, the base of a multiple twice, or nothing.
   [[nodiscard]] std::vector<NodeId> parts_of(NodeId angle) const {
     const auto [a, b, unused] = graph_[angle].args;
     const Op op = graph_[angle].op;
     if (op == Op::Add || op == Op::Sub) return {a, b};
-    if (op == Op::Mul && graph_.literal(a) != nullptr && *graph_.literal(a) == 2) return {b, b};
+    if (multiplier_of(angle) > 0) return {b, b};
     return {};
   }
 
@@ -85,7 +99,7 @@ class AngleExpander {
   }
 
   // NOLINTNEXTLINE(misc-no-recursion): no deeper than `deepest`.
-  std::pair<NodeId, NodeId> pair_of(NodeId angle, int depth) {
+  Pair pair_of(NodeId angle, int depth) {
     constexpr int deepest = 3;
     const Op op = graph_[angle].op;
     if (op == Op::Neg && depth == 0) {
@@ -96,8 +110,21 @@ class AngleExpander {
       return {graph_.apply(Op::Sin, images_[angle]), graph_.apply(Op::Cos, images_[angle])};
     }
     const std::vector<NodeId> parts = parts_of(angle);
-    const auto [sin_a, cos_a] = pair_of(parts[0], depth + 1);
-    const auto [sin_b, cos_b] = pair_of(parts[1], depth + 1);
+    const Pair first = pair_of(parts[0], depth + 1);
+    const unsigned multiplier = multiplier_of(angle);
+    if (multiplier == 0) return joined(op, first, pair_of(parts[1], depth + 1));
+    Pair multiple = first;
+    for (unsigned bit = std::bit_floor(multiplier) / 2; bit > 0; bit /= 2) {
+      multiple = joined(Op::Add, multiple, multiple);
+      if ((multiplier & bit) != 0) multiple = joined(Op::Add, multiple, first);
+    }
+    return multiple;
+  }
+
+  /// The pair of a sum or a difference.
+  Pair joined(Op op, Pair left, Pair right) {
+    const auto [sin_a, cos_a] = left;
+    const auto [sin_b, cos_b] = right;
     const auto times = [&](NodeId a, NodeId b) { return graph_.apply(Op::Mul, a, b); };
     const auto combined = [&](bool minus, NodeId a, NodeId b, NodeId c, NodeId d) {
       const NodeId first = times(a, b);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -47,6 +48,20 @@ struct Instruction {
   std::uint32_t r = 0;
   std::uint32_t store = no_store;  ///< The slot to copy the accumulator to afterwards.
 };
+
+struct Decoded {
+  Form form;
+  std::array<Place, 3> places;
+};
+
+[[nodiscard]] inline Decoded decoded(const Instruction& i) {
+  const auto form = static_cast<Form>(i.code / 27);
+  const auto places = [](unsigned p, unsigned q, unsigned r) {
+    return std::array{static_cast<Place>(p), static_cast<Place>(q), static_cast<Place>(r)};
+  };
+  return {form, form == Form::call ? places(i.places & 3, i.places >> 2 & 3, i.places >> 4)
+                                   : places(i.code / 9 % 3, i.code / 3 % 3, i.code % 3)};
+}
 
 /// A tape in host or device memory.
 struct TapeView {

@@ -76,10 +76,10 @@ std::string random_polynomial(Rng& rng) {
   for (std::size_t terms = 1 + rng.below(40); terms > 0; --terms) {
     text += rng.among({" + 1", " - 1", " + 0.3", " - 0.3", " + 2/7", " - 0"});
     for (std::size_t factors = rng.below(4); factors > 0; --factors) {
-      text +=
-          rng.among({"*x", "*y^2", "*(-z)^3", "*sin(x)^2", "*cos(x)^2", "*sin(x)^2", "*cos(x)^2",
-                     "*sin(y)", "*sin(x + y)", "*cos(x - y)", "*sin(2*x - z)", "*cos(-y - 2*x)",
-                     "*cos(z + 2*x)", "*sin(z - y)", "*(x - 2*y)", "*sqrt(z + 3)", "/4"});
+      text += rng.among({"*x", "*y^2", "*(-z)^3", "*sin(x)^2", "*cos(x)^2", "*sin(x)^2",
+                         "*cos(x)^2", "*sin(y)", "*sin(x + y)", "*cos(x - y)", "*sin(2*x - z)",
+                         "*cos(-y - 2*x)", "*cos(z + 2*x)", "*sin(3*x)", "*cos(7*x - y)",
+                         "*sin(z - y)", "*(x - 2*y)", "*sqrt(z + 3)", "/4"});
     }
   }
   return text;
