@@ -6,6 +6,7 @@ import sys
 from ablation import ablation
 from contests import contest, engineering
 from evaluation import evaluation, vectorized
+from foreign import ampl, readers, smtlib
 from limits import limits
 from profiles import profiles
 from proving import certifying, deciding, optimizing, refuting
@@ -35,6 +36,9 @@ BENCHMARKS = {
         optimizing,
         certifying,
         rivals,
+        ampl,
+        smtlib,
+        readers,
     )
 }
 

@@ -3,6 +3,7 @@
 //   gavel_throughput evaluation FILE PEER.so   ns for each point on one core, beside compiled C
 //   gavel_throughput generations FILE          evaluations a second on each back end
 //   gavel_throughput overhead FILE             the share of a generation that is not evaluation
+//   gavel_throughput reading FILE              seconds to read it, and nothing more
 
 #include <dlfcn.h>
 
@@ -180,9 +181,14 @@ Json run(std::span<char*> arguments) {
   const auto asks = [&](std::string_view command, std::size_t operands) {
     return arguments.size() == 2 + operands && arguments[1] == command;
   };
+  if (asks("reading", 1)) {
+    const auto start = Clock::now();
+    const Problem problem = Problem::load(arguments[2]);
+    return {{"seconds", seconds_since(start)}, {"nodes", problem.model().graph.size()}};
+  }
   if (!asks("evaluation", 2) && !asks("generations", 1) && !asks("overhead", 1)) {
     throw Error(
-        "usage: gavel_throughput evaluation FILE PEER.so | generations FILE | overhead FILE");
+        "usage: gavel_throughput evaluation FILE PEER.so | generations|overhead|reading FILE");
   }
   const Problem problem = Problem::load(arguments[2]);
   const Landscape landscape(problem.model(), {});

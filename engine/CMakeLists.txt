@@ -1,11 +1,23 @@
 add_library(gavel STATIC
   support/source.cpp support/text.cpp support/workers.cpp
   numeric/big_interval.cpp numeric/interval.cpp numeric/precise.cpp numeric/rational.cpp
-  model/collect.cpp model/expand_angles.cpp model/expansion.cpp model/factor.cpp model/graph.cpp
+  model/collect.cpp model/expand_angles.cpp model/expansion.cpp model/factor.cpp model/folding.cpp
+  model/graph.cpp
   model/jacobian.cpp model/model.cpp model/simplify.cpp model/sparse_solve.cpp model/squares.cpp
   model/symbol.cpp model/steps.cpp model/tape.cpp
   formats/expression_parser.cpp formats/json_document.cpp formats/lexer.cpp formats/point_file.cpp
-  formats/problem_file.cpp formats/certificate.cpp
+  formats/problem_file.cpp formats/certificate.cpp formats/declarations.cpp formats/expander.cpp
+  formats/expression_indices.cpp formats/family.cpp formats/problem_writer.cpp formats/reading.cpp
+  formats/foreign/bounds.cpp formats/foreign/builder.cpp formats/foreign/claims.cpp
+  formats/foreign/doubts.cpp
+  formats/ampl/expressions.cpp formats/ampl/model_file.cpp formats/ampl/stream.cpp
+  formats/smtlib/script.cpp formats/smtlib/terms.cpp formats/smtlib/theory.cpp
+  formats/smtlib/tokens.cpp
+  formats/wolfram/arithmetic.cpp formats/wolfram/characters.cpp formats/wolfram/conditions.cpp
+  formats/wolfram/control.cpp formats/wolfram/definitions.cpp formats/wolfram/evaluator.cpp
+  formats/wolfram/formulas.cpp formats/wolfram/lists.cpp formats/wolfram/matrices.cpp
+  formats/wolfram/parser.cpp formats/wolfram/rules.cpp formats/wolfram/script.cpp
+  formats/wolfram/terms.cpp formats/wolfram/tokens.cpp
   verify/domain.cpp verify/rigorous.cpp verify/verifier.cpp
   search/archipelago.cpp search/judge.cpp search/landscape.cpp search/penalties.cpp
   search/refinement.cpp search/repair.cpp search/repair_tape.cpp
@@ -20,7 +32,7 @@ add_library(gavel STATIC
   cpu/tape_runner.cpp
   run/agreement.cpp run/compare.cpp run/evaluation.cpp run/json_output.cpp run/names.cpp
   run/options.cpp run/problem.cpp run/proof_run.cpp run/explain.cpp run/session.cpp
-  run/solve.cpp run/text_output.cpp run/verification.cpp)
+  run/solve.cpp run/text_output.cpp run/verification.cpp run/foreign_output.cpp)
 add_library(gavel::gavel ALIAS gavel)
 gavel_precompile(gavel)
 target_compile_features(gavel PUBLIC cxx_std_20)
@@ -59,7 +71,7 @@ else()
 endif()
 
 # The program sees the public headers, and nothing beneath them.
-add_executable(gavel_program cli/arguments.cpp cli/interrupt.cpp cli/main.cpp cli/progress_line.cpp)
+add_executable(gavel_program cli/ampl.cpp cli/arguments.cpp cli/interrupt.cpp cli/main.cpp cli/progress_line.cpp)
 set_target_properties(gavel_program PROPERTIES OUTPUT_NAME gavel)
 target_compile_options(gavel_program PRIVATE ${cxx_flags})
 target_link_libraries(gavel_program PRIVATE gavel::gavel gavel_CLI11 gavel_fmt Threads::Threads)

@@ -154,7 +154,9 @@ void confirm_tree(Tree& tree, const Statement& statement, const Margins& margins
   }
 }
 
-void confirm(const Model& model, std::istream& file, Workers& workers, Verification& report) {
+/// The tree has to exclude even the points that are in doubt, and the point must not be one.
+void confirm(const Model& written, std::istream& file, Workers& workers, Verification& report) {
+  const Model model = loosened(written);
   const Claim claim = read_claim(file, model);
   Statement statement(model);
   Rewrites rewrites = read_rewrites(file, model, statement);
@@ -165,7 +167,10 @@ void confirm(const Model& model, std::istream& file, Workers& workers, Verificat
   file.seekg(start);
 
   const double least_cost = claim.optimum ? model.oriented(claim.optimum->bound) : infinity;
-  if (claim.optimum) confirm_point(*claim.optimum, least_cost, statement);
+  if (claim.optimum) {
+    Statement strict(written);
+    confirm_point(*claim.optimum, least_cost, strict);
+  }
   Identities identities;
   confirm_rewrites(rewrites, statement, identities);
   confirm_slopes(rewrites, statement, identities);
@@ -178,8 +183,10 @@ void confirm(const Model& model, std::istream& file, Workers& workers, Verificat
   if (!claim.optimum) return;
   report.bound = claim.optimum->bound;
   report.gap = claim.optimum->gap;
-  report.point.values = claim.optimum->point;
-  for (const Variable& variable : model.variables) report.point.names.push_back(variable.name);
+  for (const Variable& variable : model.variables) {
+    report.point.values.push_back(variable.shown(claim.optimum->point[report.point.names.size()]));
+    report.point.names.push_back(variable.name);
+  }
 }
 
 }  // namespace

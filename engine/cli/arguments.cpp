@@ -38,6 +38,15 @@ void add_number(CLI::App& command, const std::string& flag, const std::string& p
   command.add_option_function<std::string>(flag, store, help)->type_name(placeholder);
 }
 
+template <class Value>
+void add_choice(CLI::App& command, const std::string& flag, Value& field,
+                const std::map<std::string, Value>& choices, const std::string& help) {
+  const auto choose = [&field, choices](const std::string& name) { field = choices.at(name); };
+  command.add_option_function<std::string>(flag, choose, help)
+      ->type_name("NAME")
+      ->check(CLI::IsMember(choices));
+}
+
 CLI::App& add_command(CLI::App& app, Command which, const std::string& name,
                       const std::string& help, Arguments& arguments) {
   CLI::App& command = *app.add_subcommand(name, help);
@@ -45,6 +54,13 @@ CLI::App& add_command(CLI::App& app, Command which, const std::string& name,
   command.add_option("FILE", arguments.file, "The problem file, or - for standard input")
       ->required()
       ->type_name("");
+  add_choice<Format>(command, "--format", arguments.format,
+                     {{"json", Format::json},
+                      {"wolfram", Format::wolfram},
+                      {"wl", Format::wolfram},
+                      {"nl", Format::nl},
+                      {"smt2", Format::smtlib}},
+                     "What FILE is written in (default: by its extension)");
   command.add_flag("--json", arguments.json, "Print one JSON object");
   const auto has_equals = [](const std::string& text) {
     return text.find('=') == std::string::npos ? "write it as NAME=VALUE" : "";
@@ -83,12 +99,7 @@ void add_search_options(CLI::App& command, Options& options) {
        {Backend::automatic, Backend::cpu, Backend::gpu, Backend::reference}) {
     backends.emplace(to_string(backend), backend);
   }
-  const auto choose = [&options, backends](const std::string& name) {
-    options.backend = backends.at(name);
-  };
-  command.add_option_function<std::string>("--backend", choose, "Where to search (default auto)")
-      ->type_name("NAME")
-      ->check(CLI::IsMember(backends));
+  add_choice(command, "--backend", options.backend, backends, "Where to search (default auto)");
   command.add_flag_callback(
       "--no-proof", [&options] { options.prove = false; },
       "Only search; points are verified all the same");
@@ -136,18 +147,20 @@ void add_search_options(CLI::App& command, Options& options) {
 
 }  // namespace
 
-std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
+std::optional<Arguments> parse_arguments(const std::vector<std::string>& words) {
   Arguments arguments;
   CLI::App app("Finds a point that meets nonlinear constraints, or proves that there is none.",
                "gavel");
-  app.set_version_flag("--version", fmt::format("gavel {}", version()));
+  app.set_version_flag("-v,--version", fmt::format("gavel {}", version()));
   app.footer(
       "Exit status: 0 a solution, 3 infeasible, 4 unknown, 2 bad input, 1 any other failure.");
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(34);
-  add_search_options(
-      add_command(app, Command::solve, "solve", "Search for a verified point", arguments),
-      arguments.options);
+  CLI::App& solve =
+      add_command(app, Command::solve, "solve", "Search for a verified point", arguments);
+  solve.add_flag("--wolfram", arguments.wolfram, "Print the point as exact Wolfram Language rules")
+      ->excludes("--json");
+  add_search_options(solve, arguments.options);
   add_command(app, Command::eval, "eval",
               "Check a point, and show each constraint's value and margin", arguments)
       .add_option("--at", arguments.point_file,
@@ -165,16 +178,18 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
       ->required()
       ->type_name("");
   add_threads(verify, arguments.options);
+  add_command(app, Command::convert, "convert", "Print the problem as a JSON problem file",
+              arguments);
 
   const auto misuse = [&](std::string_view cause) {
     const std::string advice =
         app.get_subcommands().empty()
-            ? "The commands are solve, eval, compare and verify; see 'gavel --help'."
+            ? "The commands are solve, eval, compare, verify and convert; see 'gavel --help'."
             : fmt::format("See 'gavel {} --help'.", app.get_subcommands()[0]->get_name());
     return InputError(fmt::format("error: {:.200}\n{}", cause, advice));
   };
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return std::nullopt;

@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "gavel/options.hpp"
+#include "gavel/problem.hpp"
 
 namespace gavel::cli {
 
-enum class Command : std::uint8_t { solve, eval, compare, verify };
+enum class Command : std::uint8_t { solve, eval, compare, verify, convert, ampl };
 
 struct Arguments {
   Command command = Command::solve;
@@ -17,11 +17,13 @@ struct Arguments {
   std::string point_file;
   std::string certificate_file;
   std::vector<std::string> settings;  ///< Each is NAME=VALUE.
+  Format format = Format::by_extension;
   bool json = false;
+  bool wolfram = false;
   Options options;
 };
 
 /// Empty once it has printed the help or the version. Throws `InputError` for bad usage.
-[[nodiscard]] std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
+[[nodiscard]] std::optional<Arguments> parse_arguments(const std::vector<std::string>& words);
 
 }  // namespace gavel::cli

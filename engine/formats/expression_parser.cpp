@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include "support/text.hpp"
@@ -70,13 +71,17 @@ Op op_of(TokenKind kind) {
   }
 }
 
+NodeId equality(Graph& graph, NodeId a, NodeId b, NodeId tolerance) {
+  if (tolerance != no_node) return graph.apply(Op::Near, a, b, tolerance);
+  const NodeId distance = graph.apply(Op::Abs, graph.apply(Op::Sub, a, b));
+  return graph.apply(Op::LessEqual, distance, graph.constant(0));
+}
+
 std::string described(const Token& token) {
   return token.kind == end ? "the end" : fmt::format("'{}'", printable(token.text));
 }
 
-Span spanning(Span first, Span last) {
-  return {first.offset, last.offset + last.length - first.offset};
-}
+}  // namespace
 
 void require_kind(bool is_condition, bool wanted, Span where) {
   if (is_condition == wanted) return;
@@ -87,87 +92,123 @@ void require_kind(bool is_condition, bool wanted, Span where) {
                         "if(comparison, 1, 0) makes it a number");
 }
 
-}  // namespace
+ExpressionParser::ExpressionParser(Model& model, Expander& expander, Phrase phrase)
+    : model_(&model), expander_(&expander), phrase_(std::move(phrase)), offset_(phrase_.start) {}
 
-ExpressionParser::ExpressionParser(Model& model, std::string_view text, Expecting expecting,
-                                   NodeId tolerance)
-    : model_(&model), text_(text), expecting_(expecting), tolerance_(tolerance) {}
-
-std::optional<Token> ExpressionParser::read(const Deadline& deadline) {
-  for (std::size_t count = 0;; ++count) {
+std::optional<MissingName> ExpressionParser::read(const Deadline& deadline) {
+  if (const std::optional<MissingName> defined = std::exchange(missing_, {})) {
+    look_up(defined->name, defined->where);
+  }
+  for (std::size_t count = 0; !missing_; ++count) {
     deadline.poll(count);
-    const Token token = next_token(text_, offset_);
+    const Token token = next_token(phrase_.text, offset_);
     offset_ = token.offset + token.text.size();
     if (wants_operand_) {
-      if (read_operand(token)) continue;
-      offset_ = token.offset;
-      return token;
-    }
-    if (token.kind == end) {
+      read_operand(token);
+    } else if (token.kind == end) {
       finish();
-      return std::nullopt;
+      break;
+    } else {
+      read_operator(token);
     }
-    read_operator(token);
   }
+  return missing_;
 }
 
-bool ExpressionParser::read_operand(const Token& token) {
+void ExpressionParser::read_operand(const Token& token) {
   switch (token.kind) {
-    case name: return read_name(token);
+    case name: read_name(token); break;
     case number:
-      push_value(model_->graph.constant(read_decimal(token.text, token.span())), token);
+      push_value(model_->graph.constant(read_decimal(token.text, token.span())), token.span());
       break;
-    case open: push({token}); break;
+    case open: push({.token = token, .bracket = Bracket::plain}); break;
     case plus:
     case minus: push({token, sign_precedence}); break;
     default:
       throw ExpressionError(token.span(), "expected a value but found " + described(token),
-                            "put a number, a name or a bracket here");
+                            token.kind == open_index ? "use round brackets"
+                                                     : "put a number, a name or a bracket here");
   }
-  return true;
 }
 
-bool ExpressionParser::read_name(const Token& token) {
-  if (const Token next = next_token(text_, offset_); next.kind == open) {
-    const Function* function = find_function(token.text);
-    if (function == nullptr) {
-      throw ExpressionError(token.span(), "unknown function " + described(token),
-                            advice_on_function(token.text, *model_));
+void ExpressionParser::read_name(const Token& token) {
+  const Token next = next_token(phrase_.text, offset_);
+  if (next.kind != open && next.kind != open_index) {
+    if (token.text == "pi") {
+      push_value(model_->graph.leaf(Op::Pi), token.span());
+    } else {
+      look_up(token.word(), token.span());
     }
-    offset_ = next.offset + 1;
-    ++open_calls_;
-    push({.token = token, .function = function->op, .first_argument = operands_.size()});
-    return true;
+    return;
   }
-  const auto known = model_->names.find(token.text);
-  if (known == model_->names.end()) return false;
-  if (expecting_ == Expecting::constant && model_->graph[known->second].varies) {
-    throw ExpressionError(token.span(), described(token) + " is not constant",
+  offset_ = next.offset + 1;
+  if (next.kind == open_index) {
+    push({.token = token, .bracket = Bracket::index, .first_argument = operands_.size()});
+  } else if (const Function* function = find_function(token.text)) {
+    push({token, 0, Bracket::call, function->op, operands_.size()});
+  } else if (token.text != "sum" && token.text != "prod") {
+    throw ExpressionError(token.span(), "unknown function " + described(token),
+                          advice_on_function(token.text, *model_));
+  } else if (!open_loop(token, token.text == "sum" ? Op::Add : Op::Mul, /*is_outermost=*/true)) {
+    throw ExpressionError(token.span(), described(token) + " needs an index and its range",
+                          fmt::format("write it like {}(i in 1..n, x[i])", token.text));
+  }
+  ++open_calls_;
+}
+
+void ExpressionParser::look_up(std::string_view name, Span where) {
+  for (const Binding& binding : std::views::reverse(phrase_.bindings)) {
+    if (binding.name != name) continue;
+    push_value(binding.value, where);
+    return;
+  }
+  const auto known = model_->names.find(name);
+  if (known == model_->names.end()) {
+    missing_ = {std::string(name), where};
+    return;
+  }
+  if (phrase_.expecting == Expecting::constant && model_->graph[known->second].varies) {
+    throw ExpressionError(where, fmt::format("'{}' is not constant", printable(name)),
                           "use numbers, pi and parameters here; a constraint can relate variables");
   }
-  push_value(known->second, token);
-  return true;
+  push_value(known->second, where);
 }
 
 void ExpressionParser::read_operator(const Token& token) {
-  if (token.kind == number || token.kind == name || token.kind == open) {
-    throw ExpressionError(token.span(), "no operator before " + described(token),
-                          "write * to multiply");
-  }
-  if (token.kind == close) {
-    close_bracket(token);
-    return;
+  switch (token.kind) {
+    case number:
+    case name:
+    case open:
+    case open_index:
+      throw ExpressionError(token.span(), "no operator before " + described(token),
+                            "write * to multiply");
+    case close:
+    case TokenKind::close_index: close_bracket(token); return;
+    case comma:
+    case up_to: read_separator(token); return;
+    default: break;
   }
   wants_operand_ = true;
-  if (token.kind == comma) {
-    reduce_above(0);
-    if (!pending_.empty() && pending_.back().token.kind == name) return;
-    throw ExpressionError(token.span(), "a comma outside a function's arguments",
-                          "write decimals with a point, and join comparisons with 'and'");
-  }
   const int precedence = precedence_of(token.kind);
   reduce_above(token.kind == power ? precedence : precedence - 1);
   push({token, precedence});
+}
+
+void ExpressionParser::read_separator(const Token& token) {
+  wants_operand_ = true;
+  reduce_above(0);
+  const Bracket bracket = pending_.empty() ? Bracket::none : pending_.back().bracket;
+  if (bracket == Bracket::range) {
+    if (operands_.size() - pending_.back().first_argument != (token.kind == up_to ? 1 : 2)) {
+      throw ExpressionError(token.span(), "a range needs two ends", "write it like i in 1..n");
+    }
+    if (token.kind == comma) begin_loop(token);
+  } else if (token.kind == up_to) {
+    throw ExpressionError(token.span(), "a '..' outside a range", "write it like i in 1..n");
+  } else if (bracket != Bracket::call && bracket != Bracket::index) {
+    throw ExpressionError(token.span(), "a comma outside a function's arguments",
+                          "write decimals with a point, and join comparisons with 'and'");
+  }
 }
 
 void ExpressionParser::push(const Pending& pending) {
@@ -180,8 +221,8 @@ void ExpressionParser::push(const Pending& pending) {
   pending_.push_back(pending);
 }
 
-void ExpressionParser::push_value(NodeId node, const Token& token) {
-  operands_.push_back({node, token.span()});
+void ExpressionParser::push_value(NodeId node, Span where) {
+  operands_.push_back({node, where});
   wants_operand_ = false;
 }
 
@@ -221,13 +262,13 @@ void ExpressionParser::compare(const Token& token, Operand& left, const Operand&
   NodeId b = right.node;
 
   // A comparison inside a call belongs to an `if`, where == is exact.
-  const bool of_constraint = open_calls_ == 0 && expecting_ == Expecting::condition;
+  const bool of_constraint = open_calls_ == 0 && phrase_.expecting == Expecting::condition;
   if (of_constraint && (subject_ == no_node || !graph[subject_].varies)) {
     subject_ = graph[a].varies || !graph[b].varies ? a : b;
   }
   if (token.kind == greater || token.kind == greater_equal) std::swap(a, b);
   const NodeId comparison = of_constraint && token.kind == equal
-                                ? graph.apply(Op::Near, a, b, tolerance_)
+                                ? equality(graph, a, b, phrase_.tolerance)
                                 : graph.apply(op_of(token.kind), a, b);
   left.node = continues_chain ? graph.apply(Op::And, left.node, comparison) : comparison;
   left.is_condition = true;
@@ -236,17 +277,28 @@ void ExpressionParser::compare(const Token& token, Operand& left, const Operand&
 
 void ExpressionParser::close_bracket(const Token& token) {
   reduce_above(0);
-  if (pending_.empty()) {
-    throw ExpressionError(token.span(), "a ')' that closes nothing", "remove it, or add its '('");
+  const bool is_round = token.kind == close;
+  if (pending_.empty() || is_round == (pending_.back().bracket == Bracket::index)) {
+    throw ExpressionError(token.span(), fmt::format("a '{}' that closes nothing", token.text),
+                          fmt::format("remove it, or add its '{}'", is_round ? '(' : '['));
   }
   const Pending opening = pending_.back();
-  pending_.pop_back();
-  if (opening.token.kind == name) {
-    const NodeId node = call(opening, std::span(operands_).subspan(opening.first_argument));
-    operands_.resize(opening.first_argument);
-    operands_.push_back({node, {}});
-    --open_calls_;
+  switch (opening.bracket) {
+    case Bracket::index: close_index(token); return;
+    case Bracket::body: end_round(token); return;
+    case Bracket::range:
+      throw ExpressionError(token.span(), described(opening.token) + " has nothing to go over",
+                            "add a comma and an expression");
+    case Bracket::call: {
+      const NodeId node = call(opening, std::span(operands_).subspan(opening.first_argument));
+      operands_.resize(opening.first_argument);
+      operands_.push_back({node, {}});
+      --open_calls_;
+      break;
+    }
+    default: break;
   }
+  pending_.pop_back();
   operands_.back().where = spanning(opening.token.span(), token.span());
   operands_.back().chain_end = no_node;
 }
@@ -275,11 +327,13 @@ NodeId ExpressionParser::call(const Pending& pending, std::span<const Operand> a
 void ExpressionParser::finish() {
   reduce_above(0);
   if (!pending_.empty()) {
-    throw ExpressionError(pending_.back().token.span(), "a '(' that is never closed",
-                          "add its ')'");
+    const std::string_view pair = pending_.back().bracket == Bracket::index ? "[]" : "()";
+    throw ExpressionError(pending_.back().token.span(),
+                          fmt::format("a '{}' that is never closed", pair[0]),
+                          fmt::format("add its '{}'", pair[1]));
   }
   const Operand& whole = operands_.back();
-  require_kind(whole.is_condition, expecting_ == Expecting::condition, whole.where);
+  require_kind(whole.is_condition, phrase_.expecting == Expecting::condition, whole.where);
 }
 
 Rational read_decimal(std::string_view text, Span where) {
@@ -290,20 +344,34 @@ Rational read_decimal(std::string_view text, Span where) {
                   max_decimal_length, max_decimal_exponent, max_decimal_exponent));
 }
 
-ExpressionError unknown_name(const Token& token, const Model& model,
+std::string_view spelling_of(Op op) {
+  return std::ranges::find(functions, op, &Function::op)->spelling;
+}
+
+ExpressionError unknown_name(const MissingName& missing, const Model& model,
                              std::vector<std::string_view> later_names) {
+  const std::string& word = missing.name;
   for (const auto& entry : model.names) later_names.push_back(entry.first);
-  std::string hint = suggestion(token.text, later_names);
-  if (find_function(token.text) != nullptr) {
-    hint = fmt::format("a function needs brackets: {}(x)", token.text);
-  } else if (token.text == "inf" || token.text == "Infinity") {
+  const std::string stem = word.substr(0, word.find('['));
+  const bool has_elements = std::ranges::any_of(
+      later_names,
+      [start = stem + '['](std::string_view known) { return known.starts_with(start); });
+  later_names.emplace_back("pi");
+  std::string hint = suggestion(word, later_names);
+  if (has_elements) {
+    hint = stem == word ? "give it an index" : "check the index against the declared range";
+  } else if (stem != word) {
+    hint = "declare it; a function takes round brackets, as in sin(x)";
+  } else if (find_function(word) != nullptr) {
+    hint = fmt::format("a function needs brackets: {}(x)", word);
+  } else if (word == "inf" || word == "Infinity") {
     hint = R"(only a bound can be infinite: "inf" or "-inf")";
-  } else if (token.text == "e" || token.text == "E") {
+  } else if (word == "e" || word == "E") {
     hint = "Euler's number is exp(1)";
   } else if (hint.empty()) {
     hint = R"(declare it under "variables", "parameters" or "definitions")";
   }
-  return {token.span(), "unknown name " + described(token), hint};
+  return {missing.where, fmt::format("unknown name '{}'", printable(word)), hint};
 }
 
 }  // namespace gavel

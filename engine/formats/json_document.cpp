@@ -162,12 +162,8 @@ class TreeBuilder final : public Json::json_sax_t {
       source_.fail({last + 1, 0}, "the JSON ends too early",
                    "the file is cut off, or a closing bracket or quote is missing");
     }
-    const char found = text_[offset];
-    if (found == '\0' || detail.find("UTF-8") != std::string_view::npos ||
-        !first_character(text_.substr(offset)).valid) {
-      source_.fail({offset, 1}, "the file is not UTF-8 text",
-                   "save it as UTF-8, not as UTF-16 or a Windows code page");
-    }
+    if (detail.find("UTF-8") != std::string_view::npos) source_.fail_on_encoding(offset);
+    source_.require_utf8_at(offset);
     source_.fail({offset, 1}, fmt::format("bad JSON: {}", printable(detail, 120)),
                  advice_at(offset, detail));
   }
@@ -202,6 +198,7 @@ class TreeBuilder final : public Json::json_sax_t {
 }  // namespace
 
 const JsonValue* JsonValue::find(std::string_view wanted) const {
+  if (kind != Kind::object) return nullptr;
   const auto member = std::ranges::find(items, wanted, &JsonValue::key);
   return member == items.end() ? nullptr : &*member;
 }

@@ -23,7 +23,7 @@ struct ExpressionError : std::exception {
 
 // clang-format off
 enum class TokenKind : std::uint8_t {
-  end, number, name, open, close, comma,
+  end, number, name, open, close, open_index, close_index, comma, up_to,
   either, both,
   less, less_equal, greater, greater_equal, equal, not_equal,
   plus, minus, times, divide, power,
@@ -36,12 +36,19 @@ struct Token {
   std::string_view text;
 
   [[nodiscard]] Span span() const { return {offset, text.size()}; }
+  /// A name without its backticks, if it has any.
+  [[nodiscard]] std::string_view word() const {
+    return text.starts_with('`') ? text.substr(1, text.size() - 2) : text;
+  }
 };
 
 /// The first token at or after `offset`. Throws `ExpressionError`.
 [[nodiscard]] Token next_token(std::string_view text, std::size_t offset);
 
-/// Whether `text` is a letter or underscore of any script, followed by those, digits and marks.
-[[nodiscard]] bool is_name(std::string_view text);
+[[nodiscard]] bool is_reserved(std::string_view word);
+
+/// How an expression refers to something called `name`: in backticks, unless it is a plain name or
+/// an element such as `x[1,2]`.
+[[nodiscard]] std::string spelling_of(std::string_view name);
 
 }  // namespace gavel

@@ -6,239 +6,227 @@
 #include <cmath>
 #include <utility>
 
-#include "formats/expression_parser.hpp"
-#include "formats/json_document.hpp"
+#include "formats/declarations.hpp"
 #include "support/text.hpp"
+#include "verify/rigorous.hpp"
 
 namespace gavel {
 namespace {
 
 using enum JsonValue::Kind;
 
-/// A parameter or a definition. They may use one another in any order.
-struct Formula {
-  const JsonValue* value = nullptr;
-  bool is_parameter = false;
-  bool being_read = false;
-};
+constexpr std::string_view variable_example = R"([0, 1] or {"bounds": [1, 4], "integer": true})";
 
-/// An expression that is being read, or that waits for a formula that it uses.
-struct Reading {
-  const JsonValue* value;
-  std::string context;
-  ExpressionParser parser;
-};
-
-std::string context_of(std::string_view what, std::string_view name) {
-  return fmt::format("{} \"{}\"", what, printable(name));
+/// The choice that `position` counts to, by halving.
+// NOLINTNEXTLINE(misc-no-recursion)
+NodeId chosen(Graph& graph, NodeId position, std::span<const Choice> choices, long first) {
+  if (choices.size() == 1) return choices[0].value;
+  const long half = std::ssize(choices) / 2;
+  const NodeId lower = chosen(graph, position, choices.first(half), first);
+  const NodeId upper = chosen(graph, position, choices.subspan(half), first + half);
+  const NodeId middle = graph.constant(Rational(2 * (first + half) - 1, 2));
+  return graph.apply(Op::If, graph.apply(Op::Less, position, middle), lower, upper);
 }
 
 class ProblemReader {
  public:
-  ProblemReader(Model& model, std::shared_ptr<const Source> source, const Deadline& deadline)
+  ProblemReader(Model& model, const std::shared_ptr<const Source>& source,
+                const Structure& structure, const Deadline& deadline)
       : model_(model),
         deadline_(deadline),
-        source_(std::move(source)),
-        document_(*source_, deadline),
-        root_(document_.root()) {}
+        source_(source),
+        document_(*source, deadline),
+        root_(document_.root()),
+        declarations_(model, source, document_, structure, deadline) {}
 
   void read() {
     document_.expect(root_, {object}, "a problem", R"({"variables": {"x": [0, 1]}})");
-    document_.allow_keys(
-        root_, {"name", "description", "variables", "parameters", "definitions", "minimize",
-                "maximize", "constraints", "equality_tolerance", "meta"});
-    for (const char* key : {"name", "description"}) {
-      if (const JsonValue* text = root_.find(key)) {
-        document_.expect(*text, {string}, fmt::format("the {}", key), R"("two-link arm")");
-      }
-    }
-    const JsonValue& variables = declare_variables();
-    const std::span parameters = declare_formulas("parameters", true);
-    const std::span definitions = declare_formulas("definitions", false);
-    model_.names.emplace("pi", model_.graph.leaf(Op::Pi));
-    if (!formulas_.contains("π")) model_.names.emplace("π", model_.graph.leaf(Op::Pi));
-
-    for (const JsonValue& parameter : parameters) {
-      model_.parameters.push_back(
-          {parameter.key, define(parameter), parameter.text, {source_, parameter.where}});
-    }
-    for (const JsonValue& definition : definitions) define(definition);
-    for (const JsonValue& variable : variables.items) read_variable(variable);
+    document_.allow_keys(root_, {"name", "description", "variables", "parameters", "definitions",
+                                 "minimize", "maximize", "objective_doubt", "constraints",
+                                 "equality_tolerance", "meta", "$schema"});
+    model_.title = read_text("name");
+    model_.description = read_text("description");
+    declare_formulas("parameters", true);
+    declare_formulas("definitions", false);
+    std::vector<Declared> variables = declare_variables();
+    declarations_.define_formulas();
+    for (Declared& variable : variables) read_variable(variable);
     read_objective();
     read_constraints();
+    declarations_.list_parameters();
   }
 
  private:
-  void check_new_name(const JsonValue& member) const {
-    const std::string name = printable(member.key);
-    if (!is_name(member.key)) {
-      source_->fail(member.key_where, fmt::format("'{}' cannot be a name", name),
-                    "start with a letter, then use letters, digits and _");
-    }
-    if (name == "pi" || name == "inf" || name == "and" || name == "or") {
-      source_->fail(member.key_where, fmt::format("'{}' is a reserved word", name),
-                    "choose another name");
-    }
-    if (model_.names.contains(member.key) || formulas_.contains(member.key)) {
-      source_->fail(member.key_where, fmt::format("'{}' is declared twice", name),
-                    "rename one of the two");
-    }
+  struct Declared {
+    const JsonValue* entry;
+    std::vector<Binding> bindings;
+    Variable variable;
+  };
+
+  [[nodiscard]] std::string read_text(std::string_view key) const {
+    const JsonValue* text = root_.find(key);
+    if (text == nullptr) return "";
+    document_.expect(*text, {string}, fmt::format("the {}", key), R"("two-link arm")");
+    return text->text;
   }
 
-  void check_count(const JsonValue& list, std::size_t limit) const {
-    if (list.items.size() <= limit) return;
+  void check_count(const JsonValue& list, std::size_t count, std::size_t limit) const {
+    if (count <= limit) return;
     source_->fail(list.key_where, fmt::format("more than the limit of {} {}", limit, list.key),
                   "split the problem");
   }
 
-  const JsonValue& declare_variables() {
+  void declare_formulas(std::string_view key, bool are_parameters) {
+    const JsonValue* formulas = root_.find(key);
+    if (formulas == nullptr) return;
+    document_.expect(*formulas, {object}, fmt::format("the {}", key), R"({"a": "2 * pi"})");
+    declarations_.declare_formulas(*formulas, are_parameters);
+  }
+
+  std::vector<Declared> declare_variables() {
     constexpr std::string_view example = R"("variables": {"x": [0, 1]})";
     const JsonValue* variables = root_.find("variables");
-    if (variables != nullptr) document_.expect(*variables, {object}, "the variables", example);
-    if (variables == nullptr || variables->items.empty()) {
+    std::vector<Declared> declared;
+    if (variables != nullptr) {
+      document_.expect(*variables, {object}, "the variables", example);
+      check_count(*variables, variables->items.size(), max_variables);
+      for (const JsonValue& entry : variables->items) {
+        for (auto& [name, bindings] : declarations_.members_of_key(entry, max_variables)) {
+          declared.push_back({&entry, std::move(bindings), {.name = std::move(name)}});
+          declare(declared.back(), declared.size() - 1);
+        }
+        check_count(*variables, declared.size(), max_variables);
+      }
+    }
+    if (declared.empty()) {
       source_->fail(variables == nullptr ? Span{root_.where.offset, 1} : variables->where,
                     "the problem has no variables", fmt::format("add {}", example));
     }
-    check_count(*variables, max_variables);
-    for (std::size_t k = 0; k < variables->items.size(); ++k) {
-      check_new_name(variables->items[k]);
-      model_.names.emplace(variables->items[k].key, model_.graph.leaf(Op::Variable, k));
+    return declared;
+  }
+
+  void declare(Declared& declared, std::size_t index) {
+    NodeId node = model_.graph.leaf(Op::Variable, index);
+    if (const JsonValue* values = declared.entry->find("values")) {
+      declared.variable.choices = read_choices(*values, declared);
+      node = chosen(model_.graph, node, declared.variable.choices, 0);
     }
-    return *variables;
+    model_.names.emplace(declared.variable.name, node);
   }
 
-  std::span<const JsonValue> declare_formulas(std::string_view key, bool are_parameters) {
-    const JsonValue* formulas = root_.find(key);
-    if (formulas == nullptr) return {};
-    document_.expect(*formulas, {object}, fmt::format("the {}", key), R"({"a": "2 * pi"})");
-    for (const JsonValue& member : formulas->items) {
-      check_new_name(member);
-      formulas_.emplace(member.key, Formula{&member, are_parameters});
+  NodeId read_constant(const JsonValue& value, std::string_view what, const Declared& declared) {
+    return declarations_
+        .parse(value, context_of(what, declared.variable.name),
+               {{}, Expecting::constant, no_node, declared.bindings})
+        .result();
+  }
+
+  std::vector<Choice> read_choices(const JsonValue& values, const Declared& declared) {
+    document_.allow_keys(*declared.entry, {"values", "start"});
+    document_.expect(values, {array}, "'values'", "[1, 2.2, 4.7]");
+    std::vector<Choice> choices;
+    for (const JsonValue& item : values.items) {
+      const NodeId value = read_constant(item, "a value of", declared);
+      choices.push_back({value, nearest_to(value, item)});
     }
-    return formulas->items;
-  }
-
-  Reading begin(const JsonValue& value, std::string context, Expecting expecting,
-                NodeId tolerance = no_node) {
-    document_.expect(value, {string, number}, context,
-                     expecting == Expecting::condition ? R"("x + y <= 1")" : R"(1.5 or "pi / 2")");
-    return {&value, std::move(context), {model_, value.text, expecting, tolerance}};
-  }
-
-  Reading begin(Formula& formula) {
-    formula.being_read = true;
-    const bool parameter = formula.is_parameter;
-    return begin(*formula.value,
-                 context_of(parameter ? "parameter" : "definition", formula.value->key),
-                 parameter ? Expecting::constant : Expecting::number);
-  }
-
-  /// Reads on, and returns the formula that has to be read first, if there is one.
-  Formula* advance(Reading& reading) {
-    deadline_.poll(readings_++);
-    try {
-      const std::optional<Token> name = reading.parser.read(deadline_);
-      if (!name) return nullptr;
-      if (auto found = formulas_.find(name->text); found != formulas_.end()) return &found.value();
-      std::vector<std::string_view> names;
-      for (const auto& entry : formulas_) names.push_back(entry.first);
-      throw unknown_name(*name, model_, std::move(names));
-    } catch (const ExpressionError& error) {
-      source_->fail(document_.locate(*reading.value, error.where),
-                    fmt::format("{} in {}", error.cause, reading.context), error.hint);
+    std::ranges::sort(choices, {}, &Choice::nearest);
+    if (choices.empty() ||
+        std::ranges::adjacent_find(choices, {}, &Choice::nearest) != choices.end()) {
+      source_->fail(values.where, "'values' needs at least one value, and no two alike as doubles",
+                    "write it like [1, 2.2, 4.7]");
     }
+    return choices;
   }
 
-  /// Chains of formulas may be too long to recurse through, so waiting readings are stacked.
-  NodeId define(const JsonValue& member) {
-    std::vector<Reading> stack;
-    if (!model_.names.contains(member.key)) stack.push_back(begin(formulas_.at(member.key)));
-    while (!stack.empty()) {
-      if (Formula* needed = advance(stack.back())) {
-        if (needed->being_read) fail_on_cycle(stack, *needed->value);
-        stack.push_back(begin(*needed));
-        continue;
-      }
-      const std::string& name = stack.back().value->key;
-      const NodeId node = stack.back().parser.result();
-      model_.names.emplace(name,
-                           formulas_.at(name).is_parameter ? model_.graph.parameter(node) : node);
-      stack.pop_back();
-    }
-    return model_.names.at(member.key);
+  double nearest_to(NodeId constant, const JsonValue& written) {
+    const std::optional<Rational> rational = declarations_.expander().rational(constant);
+    const double value =
+        rational ? nearest_double(*rational) : constant_value(model_.graph, constant, deadline_);
+    if (std::isfinite(value)) return value;
+    source_->fail(written.where, "this value is undefined, or does not fit a double",
+                  "doubles reach about 1.8e308");
   }
 
-  [[noreturn]] void fail_on_cycle(const std::vector<Reading>& stack, const JsonValue& start) const {
-    constexpr std::size_t most_shown = 6;
-    const std::span cycle(std::ranges::find(stack, &start, &Reading::value), stack.end());
-    std::string path;
-    for (const Reading& link : cycle.first(std::min(cycle.size(), most_shown))) {
-      path += printable(link.value->key) + " -> ";
-    }
-    source_->fail(start.key_where,
-                  fmt::format("a cycle of definitions: {}{}{}", path,
-                              cycle.size() > most_shown ? "... -> " : "", printable(start.key)),
-                  "write one of them without the others");
-  }
-
-  /// Every formula is defined by now, so nothing has to wait.
-  ExpressionParser parse(const JsonValue& value, std::string context, Expecting expecting,
-                         NodeId tolerance = no_node) {
-    Reading reading = begin(value, std::move(context), expecting, tolerance);
-    advance(reading);
-    return std::move(reading.parser);
-  }
-
-  NodeId read_bound(const JsonValue& bound, bool upper, std::string_view variable) {
-    const std::string context =
-        context_of(upper ? "the upper bound of" : "the lower bound of", variable);
-    if (bound.kind == null) document_.expect(bound, {}, context, upper ? R"("inf")" : R"("-inf")");
+  NodeId read_bound(const JsonValue& bound, bool upper, const Declared& declared) {
+    const std::string_view what = upper ? "the upper bound of" : "the lower bound of";
+    const auto context = [&] { return context_of(what, declared.variable.name); };
+    if (bound.kind == null)
+      document_.expect(bound, {}, context(), upper ? R"("inf")" : R"("-inf")");
     std::string text = bound.text;
     std::erase(text, ' ');
     const bool infinite = text == "inf" || text == "+inf" || text == "-inf" || text == "−inf";
     if (!infinite || bound.text.find("inf") == std::string::npos) {
-      return parse(bound, context, Expecting::constant).result();
+      return read_constant(bound, what, declared);
     }
     if ((text == "inf" || text == "+inf") != upper) {
-      source_->fail(bound.where, fmt::format("reversed bounds: {} is {}", context, text),
+      source_->fail(bound.where, fmt::format("reversed bounds: {} is {}", context(), text),
                     "write [lower, upper]");
     }
     return no_node;
   }
 
-  void read_variable(const JsonValue& member) {
-    constexpr std::string_view example = R"([0, 1] or {"bounds": [1, 4], "integer": true})";
-    Variable variable{.name = member.key};
-    const std::string context = context_of("variable", member.key);
-    document_.expect(member, {array, object}, context, example);
-    const JsonValue* bounds = &member;
-    if (member.kind == object) {
-      document_.allow_keys(member, {"bounds", "integer"});
-      if (const JsonValue* integer = member.find("integer")) {
+  void read_bounds(Declared& declared) {
+    const JsonValue& entry = *declared.entry;
+    Variable& variable = declared.variable;
+    const std::string context = context_of("variable", variable.name);
+    document_.expect(entry, {array, object}, context, variable_example);
+    const JsonValue* bounds = &entry;
+    if (entry.kind == object) {
+      document_.allow_keys(entry, {"bounds", "integer", "values", "start"});
+      if (const JsonValue* integer = entry.find("integer")) {
         document_.expect(*integer, {boolean}, "'integer'", "true");
         variable.integer = integer->text == "true";
       }
-      if (const JsonValue* named = member.find("bounds")) bounds = named;
+      if (const JsonValue* named = entry.find("bounds")) bounds = named;
     }
     if (bounds->kind != array || bounds->items.size() != 2) {
       source_->fail(bounds->where, fmt::format("{} needs two bounds", context),
-                    fmt::format("write it like {}", example));
+                    fmt::format("write it like {}{}", variable_example,
+                                bounds->items.size() > 2 ? ", with a point in decimals" : ""));
     }
-    variable.lower = read_bound(bounds->items[0], false, member.key);
-    variable.upper = read_bound(bounds->items[1], true, member.key);
+    variable.lower = read_bound(bounds->items[0], false, declared);
+    variable.upper = read_bound(bounds->items[1], true, declared);
     variable.bounds_origin = {source_, bounds->where};
+  }
+
+  void read_variable(Declared& declared) {
+    Variable& variable = declared.variable;
+    if (variable.choices.empty()) {
+      read_bounds(declared);
+    } else {
+      variable.integer = true;
+      variable.lower = model_.graph.constant(0);
+      variable.upper = model_.graph.constant(variable.choices.size() - 1);
+    }
+    if (const JsonValue* start = declared.entry->find("start")) {
+      variable.start = variable.coordinate_of(
+          nearest_to(read_constant(*start, "the start of", declared), *start));
+      if (!variable.start)
+        source_->fail(start->where, "this start is not among the values", "pick one of them");
+    }
     model_.add_variable(std::move(variable));
+  }
+
+  NodeId read_doubt(const JsonValue* doubt, std::vector<Binding> bindings) {
+    if (doubt == nullptr) return no_node;
+    return declarations_
+        .parse(*doubt, "a doubt", {{}, Expecting::condition, no_node, std::move(bindings)})
+        .result();
   }
 
   void read_objective() {
     const JsonValue* minimize = root_.find("minimize");
     const JsonValue* maximize = root_.find("maximize");
+    const JsonValue* doubt = root_.find("objective_doubt");
     if (minimize != nullptr && maximize != nullptr) {
       source_->fail(maximize->key_where, "both 'minimize' and 'maximize'", "keep one of them");
     }
     if (const JsonValue* objective = minimize != nullptr ? minimize : maximize) {
-      model_.set_objective(parse(*objective, "the objective", Expecting::number).result(),
+      model_.set_objective(declarations_.parse(*objective, "the objective", {}).result(),
                            maximize != nullptr);
+      model_.objective_doubt = read_doubt(doubt, {});
+    } else if (doubt != nullptr) {
+      source_->fail(doubt->key_where, "'objective_doubt' with no objective", "remove it");
     }
   }
 
@@ -266,21 +254,25 @@ class ProblemReader {
 
   void read_constraints() {
     const NodeId tolerance = read_tolerance(root_.find("equality_tolerance"),
-                                            model_.graph.constant(Rational(1, 100'000'000)));
+                                            model_.graph.constant(default_tolerance()));
     const JsonValue* constraints = root_.find("constraints");
     if (constraints == nullptr) return;
     document_.expect(*constraints, {array}, "the constraints", R"(["x + y <= 1"])");
-    check_count(*constraints, max_constraints);
-    for (const JsonValue& item : constraints->items) read_constraint(item, tolerance);
+    check_count(*constraints, constraints->items.size(), max_constraints);
+    std::size_t position = 0;
+    for (const JsonValue& item : constraints->items) {
+      read_constraint(item, ++position, tolerance);
+      check_count(*constraints, model_.constraints.size(), max_constraints);
+    }
   }
 
-  void read_constraint(const JsonValue& item, NodeId tolerance) {
+  void read_constraint(const JsonValue& item, std::size_t position, NodeId tolerance) {
     Constraint constraint;
-    constraint.name = fmt::format("c{}", model_.constraints.size() + 1);
-    std::string context = fmt::format("constraint {}", model_.constraints.size() + 1);
+    constraint.name = 'c' + std::to_string(position);
+    std::string context = "constraint " + std::to_string(position);
     const JsonValue* expression = &item;
     if (item.kind == object) {
-      document_.allow_keys(item, {"name", "expr", "weight", "tolerance"});
+      document_.allow_keys(item, {"name", "for", "expr", "weight", "tolerance", "doubt"});
       if (const JsonValue* name = item.find("name")) {
         document_.expect(*name, {string}, "a constraint's name", R"("elbow")");
         constraint.name = name->text;
@@ -293,57 +285,43 @@ class ProblemReader {
         source_->fail(item.where, context + " has no 'expr'", R"(add "expr": "x + y <= 1")");
       }
     }
-    const ExpressionParser parser = parse(*expression, context, Expecting::condition, tolerance);
     constraint.excerpt = printable(expression->text);
-    constraint.condition = parser.result();
-    constraint.value = parser.subject();
-    model_.add_constraint(std::move(constraint));
+    const auto add = [&](const std::vector<Binding>& bindings) {
+      const ExpressionParser parser = declarations_.parse(
+          *expression, context, {{}, Expecting::condition, tolerance, bindings});
+      constraint.condition = parser.result();
+      constraint.value = parser.subject();
+      constraint.doubt = read_doubt(item.find("doubt"), bindings);
+      model_.add_constraint(constraint);
+    };
+    const JsonValue* ranges = item.find("for");
+    if (ranges == nullptr) {
+      add({});
+      return;
+    }
+    for (const auto& [name, bindings] :
+         declarations_.members_of_ranges(constraint.name, *ranges, item)) {
+      constraint.name = name;
+      context = context_of("constraint", name);
+      add(bindings);
+    }
   }
 
   Model& model_;
   const Deadline& deadline_;
-  std::size_t readings_ = 0;
   std::shared_ptr<const Source> source_;
   JsonDocument document_;
   const JsonValue& root_;
-  tsl::robin_map<std::string_view, Formula> formulas_;
+  Declarations declarations_;
 };
 
 }  // namespace
 
-Model read_problem_file(Source source, const Deadline& deadline) {
+Model read_problem_file(const std::shared_ptr<const Source>& source, const Structure& structure,
+                        const Deadline& deadline) {
   Model model;
-  ProblemReader(model, std::make_shared<const Source>(std::move(source)), deadline).read();
+  ProblemReader(model, source, structure, deadline).read();
   return model;
-}
-
-void set_parameter(Model& model, std::string_view name, std::string_view value) {
-  const auto setting =
-      std::make_shared<const Source>("<setting>", fmt::format("{}={}", name, value));
-  const auto parameter = std::ranges::find(model.parameters, name, &Parameter::name);
-  if (parameter == model.parameters.end()) {
-    std::vector<std::string_view> names;
-    for (const Parameter& known : model.parameters) names.push_back(known.name);
-    setting->fail(
-        {0, name.size()}, fmt::format("'{}' is not a parameter", printable(name)),
-        names.empty() ? R"(declare it under "parameters")" : suggestion(name, names, true));
-  }
-  const std::size_t start = name.size() + 1;
-  try {
-    ExpressionParser parser(model, value, Expecting::constant);
-    if (const std::optional<Token> unknown = parser.read()) throw unknown_name(*unknown, model);
-    const std::vector<NodeId> used = model.graph.schedule(std::array{parser.result()});
-    if (std::ranges::find(used, parameter->node) != used.end()) {
-      throw ExpressionError({0, value.size()},
-                            fmt::format("a cycle: this value depends on '{}'", printable(name)),
-                            "write it without that parameter");
-    }
-    model.graph.rebind(parameter->node, parser.result());
-    parameter->text = value;
-    parameter->origin = {setting, {start, value.size()}};
-  } catch (const ExpressionError& error) {
-    setting->fail({start + error.where.offset, error.where.length}, error.cause, error.hint);
-  }
 }
 
 }  // namespace gavel

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string_view>
+#include <memory>
 
 #include "model/model.hpp"
 #include "support/deadline.hpp"
@@ -9,9 +9,11 @@
 namespace gavel {
 
 /// Reads a JSON problem file. Throws `InputError` and `OutOfTime`.
-[[nodiscard]] Model read_problem_file(Source source, const Deadline& deadline = {});
+[[nodiscard]] Model read_problem_file(const std::shared_ptr<const Source>& source,
+                                      const Structure& structure, const Deadline& deadline);
 
-/// Gives a parameter the value of a constant expression. Throws `InputError`.
-void set_parameter(Model& model, std::string_view name, std::string_view value);
+/// A problem file with the same meaning. Arrays are written out, and structural parameters go in
+/// as their values.
+[[nodiscard]] std::string write_problem_file(const Model& model);
 
 }  // namespace gavel

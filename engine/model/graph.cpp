@@ -35,13 +35,13 @@ NodeId Graph::intern(const Node& node) {
   return added ? append(node) : entry->second;
 }
 
-NodeId Graph::constant(const Rational& value) {
+NodeId Graph::constant(Rational value) {
   for (std::size_t hash = hash_of(value);; ++hash) {
     const auto [entry, added] = constants_by_hash_.try_emplace(hash, nodes_.size());
     if (added) break;
     if (*literal(entry->second) == value) return entry->second;
   }
-  literals_.push_back(value);
+  literals_.emplace_back().swap(value);
   return append({.op = Op::Constant, .args = {static_cast<NodeId>(literals_.size() - 1)}});
 }
 
@@ -57,6 +57,31 @@ NodeId Graph::apply(Op op, NodeId a, NodeId b, NodeId c) {
   if (user != no_node) return nodes_[user] == node ? user : intern(node);
   first_user_[newest] = static_cast<NodeId>(nodes_.size());
   return append(node);
+}
+
+NodeId Graph::copy(const Graph& from, NodeId root) {
+  tsl::robin_map<NodeId, NodeId> images;
+  const auto is_copied = [&](NodeId id) { return images.contains(id); };
+  for (std::vector<NodeId> path{root}; !path.empty();) {
+    const NodeId id = path.back();
+    Node node = from[id];
+    const std::span operands = std::span(node.args).first(arity(node.op));
+    if (const auto next = std::ranges::find_if_not(operands, is_copied); next != operands.end()) {
+      path.push_back(*next);
+      continue;
+    }
+    for (NodeId& operand : operands) operand = images.at(operand);
+    const auto [a, b, c] = node.args;
+    if (node.op == Op::Constant) {
+      images[id] = constant(*from.literal(id));
+    } else if (node.op == Op::Parameter) {
+      images[id] = a;
+    } else {
+      images[id] = operands.empty() ? leaf(node.op, a) : apply(node.op, a, b, c);
+    }
+    path.pop_back();
+  }
+  return images.at(root);
 }
 
 NodeId Graph::parameter(NodeId value) { return append({.op = Op::Parameter, .args = {value}}); }

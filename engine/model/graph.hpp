@@ -38,10 +38,13 @@ struct Node {
 /// Expressions that share their equal parts. It rewrites nothing, and its constants are exact.
 class Graph {
  public:
-  NodeId constant(const Rational& value);
+  NodeId constant(Rational value);
   /// A Pi, Variable or Uniform.
   NodeId leaf(Op op, std::size_t index = 0);
   NodeId apply(Op op, NodeId a, NodeId b = 0, NodeId c = 0);
+
+  /// Copies an expression from another graph, with each parameter as its value.
+  NodeId copy(const Graph& from, NodeId root);
 
   /// A new parameter, distinct from every other node.
   NodeId parameter(NodeId value);

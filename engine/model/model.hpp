@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,13 +19,31 @@ namespace gavel {
 inline constexpr std::size_t max_variables = 100'000;
 inline constexpr std::size_t max_constraints = 100'000;
 
+[[nodiscard]] inline Rational default_tolerance() { return {1, 100'000'000}; }
+
+/// One of the values that a variable is drawn from.
+struct Choice {
+  NodeId value = no_node;
+  double nearest = 0;
+};
+
 struct Variable {
+  /// The coordinate as users see it.
+  [[nodiscard]] double shown(double coordinate) const {
+    return choices.empty() ? coordinate : choices.at(static_cast<std::size_t>(coordinate)).nearest;
+  }
+  /// The reverse. It is empty for a value that is not among the choices.
+  [[nodiscard]] std::optional<double> coordinate_of(double value) const;
+
   std::string name;
   NodeId lower = no_node;  ///< `no_node` is no bound.
   NodeId upper = no_node;
   NodeId width = no_node;  ///< `upper - lower`, if there are both.
   bool integer = false;
   Origin bounds_origin{};
+  /// If there are any, they rise, and the graph's variable is an integer that counts them from 0.
+  std::vector<Choice> choices{};
+  std::optional<double> start{};  ///< A coordinate for the search to try first.
 };
 
 struct Parameter {
@@ -32,6 +51,7 @@ struct Parameter {
   NodeId node = no_node;
   std::string text;  ///< Its value, as written.
   Origin origin{};
+  bool is_structural = false;  ///< Its value went into the model's shape, as a count or an index.
 };
 
 /// One inequality as the search sees it: `margin >= 0`.
@@ -49,7 +69,14 @@ struct Constraint {
   NodeId condition = no_node;  ///< As written. This alone decides whether the constraint holds.
   NodeId margin = no_node;
   NodeId value = no_node;
+  /// Where this condition holds, the constraint may be met in its source's meaning though it is not
+  /// in ours. A proof may not hold it against such a point.
+  NodeId doubt = no_node;
+  NodeId exact = no_node;  ///< The condition with no tolerance.
 };
+
+/// New values for structural parameters, by name.
+using Structure = std::map<std::string, Rational, std::less<>>;
 
 struct NameHash : std::hash<std::string_view> {
   using is_transparent = void;
@@ -70,16 +97,37 @@ struct Model {
   /// What the search evaluates at each point: the cost, then each row's margin.
   [[nodiscard]] std::vector<NodeId> search_outputs() const;
 
+  [[nodiscard]] bool has_doubts() const;
+
   Graph graph;
   Names names;
+  std::string title;
+  std::string description;
+  std::vector<std::string> notes;  ///< What the reader passed over.
   std::vector<Variable> variables;
   std::vector<Parameter> parameters;
   std::vector<Constraint> constraints;
   std::vector<Row> rows;
   std::optional<NodeId> objective;
   bool maximize = false;
-  NodeId cost = graph.constant(0);  ///< To be minimized: the objective, its negative, or zero.
+  NodeId cost = graph.constant(0);   ///< To be minimized: the objective, its negative, or zero.
+  NodeId objective_doubt = no_node;  ///< Where this holds, the objective may have any value.
+
+  /// What an answer to an .nl file has to repeat: the options, then the number of constraints.
+  std::vector<long> ampl_echo;
+
+  /// Reads the same text again. A model with structural parameters needs it.
+  std::function<Model(const Structure&)> reread;
+  Structure structure;
+  std::vector<std::pair<std::string, std::string>> settings;  ///< Of the other parameters.
+
+ private:
+  /// What conditions were folded to, since they may share parts.
+  tsl::robin_map<NodeId, NodeId> margins_, row_margins_, exact_conditions_;
 };
+
+/// The model that proofs are about: it also admits every point that is in doubt.
+[[nodiscard]] Model loosened(const Model& model);
 
 /// The model with one more variable, its last, to be maximized in place of the objective: a share
 /// of each constraint's entry in `scales` that all of its inequalities have to spare.

@@ -5,29 +5,17 @@
 #include <ranges>
 #include <utility>
 
+#include "model/folding.hpp"
 #include "model/polynomial.hpp"
 
 namespace gavel {
 namespace {
 
-constexpr std::size_t most_constant_bits = 2048;
 /// A product with a constant more extreme than this keeps its order, lest doubles overflow.
 constexpr std::size_t most_scale_bits = 200;
 constexpr std::uint32_t highest_power = 64;
 /// Products are flattened through shared nodes too; this cap keeps that linear.
 constexpr int most_nodes_in_a_term = 96;
-
-std::optional<Rational> folded(Op op, const Rational& a, const Rational& b) {
-  switch (op) {
-    case Op::Neg: return Rational(-a);
-    case Op::Add: return Rational(a + b);
-    case Op::Sub: return Rational(a - b);
-    case Op::Mul: return Rational(a * b);
-    case Op::Div: return b == 0 ? std::nullopt : std::optional(Rational(a / b));
-    case Op::Pow: return rational_power(a, b, most_constant_bits);
-    default: return std::nullopt;
-  }
-}
 
 /// About how many binary places a number is from 1.
 std::size_t scale_in_bits(const Rational& value) {
@@ -87,7 +75,8 @@ class Simplifier {
       std::optional<Rational> value;
       const auto known = [&](NodeId operand) { return rationals_[operand] != nullptr; };
       if (arity(node.op) > 0 && std::ranges::all_of(node.operands(), known)) {
-        value = folded(node.op, *rationals_[node.args[0]], *rationals_[node.operands().back()]);
+        value = fold_arithmetic(node.op, *rationals_[node.args[0]],
+                                *rationals_[node.operands().back()]);
       }
       const Rational* rational = value ? &*value : source_.literal(id);
       if (rational == nullptr || bit_size(*rational) > most_constant_bits) continue;

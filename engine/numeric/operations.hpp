@@ -82,4 +82,9 @@ enum class Op : std::uint8_t {
   return op < Op::If ? 2 : 3;
 }
 
+[[nodiscard]] constexpr bool is_comparison(Op op) {
+  return (op >= Op::Less && op <= Op::NotEqual) || op == Op::Near;
+}
+[[nodiscard]] constexpr bool is_junction(Op op) { return op == Op::And || op == Op::Or; }
+
 }  // namespace gavel

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdint>
 #include <cstdlib>
 #include <limits>
 #include <string>
@@ -9,6 +10,33 @@
 #include "numeric/big_float.hpp"
 
 namespace gavel {
+namespace {
+
+constexpr long most_short_digits = 19;
+
+/// Files are full of these, and GMP's general routes cost several times as much.
+std::optional<Rational> short_decimal(std::string_view text, long exponent) {
+  std::uint64_t numerator = 0;
+  bool is_fraction = false;
+  for (const char c : text) {
+    is_fraction = is_fraction || c == '.';
+    if (c < '0') continue;
+    numerator = 10 * numerator + (c - '0');
+    exponent -= is_fraction ? 1 : 0;
+  }
+  if (exponent > 0 || exponent < -most_short_digits) return std::nullopt;
+  std::uint64_t denominator = 1;
+  for (; exponent < 0; ++exponent) {
+    numerator % 2 == 0 ? numerator /= 2 : denominator *= 2;
+    numerator % 5 == 0 ? numerator /= 5 : denominator *= 5;
+  }
+  std::optional<Rational> value(std::in_place);
+  mpq_set_ui(value->get_mpq_t(), numerator, denominator);
+  if (text.starts_with('-')) mpq_neg(value->get_mpq_t(), value->get_mpq_t());
+  return value;
+}
+
+}  // namespace
 
 std::optional<Rational> parse_decimal(std::string_view text) {
   if (text.size() > max_decimal_length) return std::nullopt;
@@ -21,6 +49,9 @@ std::optional<Rational> parse_decimal(std::string_view text) {
       return std::nullopt;
     }
     text = text.substr(0, mark);
+  }
+  if (text.size() <= most_short_digits && std::abs(exponent) <= most_short_digits) {
+    if (std::optional<Rational> value = short_decimal(text, exponent)) return value;
   }
   std::string digits(text);
   if (const auto point = digits.find('.'); point != std::string::npos) {
@@ -36,6 +67,33 @@ std::optional<Rational> parse_decimal(std::string_view text) {
   }
   value.canonicalize();
   return value;
+}
+
+std::optional<std::string> exact_decimal(const Rational& value) {
+  if (is_integer(value) && bit_size(value) < 70) return value.get_str();
+  const auto take_out = [](mpz_class& whole, unsigned factor) {
+    return static_cast<long>(
+        mpz_remove(whole.get_mpz_t(), whole.get_mpz_t(), mpz_class(factor).get_mpz_t()));
+  };
+  mpz_class rest = value.get_den();
+  const long twos = take_out(rest, 2);
+  long places = std::max(twos, take_out(rest, 5));
+  if (rest != 1) return std::nullopt;
+  mpz_ui_pow_ui(rest.get_mpz_t(), 10, places);
+  rest = abs(rest * value.get_num() / value.get_den());
+  places -= take_out(rest, 10);
+
+  std::string text = rest.get_str();
+  if (std::abs(places) > max_decimal_exponent || text.size() + 8 > max_decimal_length) {
+    return std::nullopt;
+  }
+  if (places < 0 || places > std::ssize(text) + 5) {
+    text += 'e' + std::to_string(-places);
+  } else if (places > 0) {
+    text.insert(0, std::max(0L, places + 1 - std::ssize(text)), '0');
+    text.insert(text.size() - places, ".");
+  }
+  return value < 0 ? '-' + text : text;
 }
 
 double nearest_double(const Rational& value) {

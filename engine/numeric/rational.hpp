@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace gavel {
@@ -15,6 +16,9 @@ inline constexpr long max_decimal_exponent = 4'000;
 
 /// The exact value of a well-formed decimal such as "-1.5e-3". Empty past the limits above.
 [[nodiscard]] std::optional<Rational> parse_decimal(std::string_view text);
+
+/// The reverse. Empty if the digits would not end, or would pass the limits.
+[[nodiscard]] std::optional<std::string> exact_decimal(const Rational& value);
 
 [[nodiscard]] double nearest_double(const Rational& value);
 

@@ -185,7 +185,8 @@ bool CertificateWriter::append(std::string_view tree_bytes) {
   return failure_.empty();
 }
 
-CertificateReport CertificateWriter::finish(const Model& model, const Result& result) {
+CertificateReport CertificateWriter::finish(const Model& model, const Result& result,
+                                            std::span<const double> coordinates) {
   if (result.verdict != Verdict::infeasible && result.verdict != Verdict::optimal) {
     return {.reason = "only the verdicts infeasible and optimal have one"};
   }
@@ -195,7 +196,7 @@ CertificateReport CertificateWriter::finish(const Model& model, const Result& re
     claim["verdict"] = "optimal";
     claim["bound"] = result.bound.value_or(undefined);
     claim["gap"] = gap_;
-    claim["point"] = result.point.values;
+    claim["point"] = coordinates;
   }
   file_.seekp(0) << heading(model, claim);
   file_.close();

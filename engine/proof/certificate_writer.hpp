@@ -26,8 +26,9 @@ class CertificateWriter {
   void begin(const Model& model, const Relaxation& relaxation);
   /// Returns false once the certificate has been given up.
   bool append(std::string_view tree_bytes);
-  /// Call it once, with any verdict.
-  [[nodiscard]] CertificateReport finish(const Model& model, const Result& result);
+  /// Call it once, with any verdict. `coordinates` are those of the result's point.
+  [[nodiscard]] CertificateReport finish(const Model& model, const Result& result,
+                                         std::span<const double> coordinates);
 
  private:
   void give_up(std::string reason);

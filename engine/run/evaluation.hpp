@@ -9,7 +9,8 @@
 namespace gavel {
 
 /// A check, with the user's names.
-[[nodiscard]] Evaluation describe(const Model& model, std::span<const double> point,
-                                  const Check& check);
+[[nodiscard]] Evaluation describe(const Model& model, const Domain& domain,
+                                  std::span<const double> point, const Check& check,
+                                  const Deadline& deadline);
 
 }  // namespace gavel

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace gavel {
 namespace {
@@ -20,7 +21,8 @@ Model with_only(const Model& model, std::span<const std::size_t> constraints) {
     part.add_constraint({.name = "",
                          .excerpt = "",
                          .condition = part.graph.apply(Op::LessEqual, nothing, part.cost),
-                         .value = nothing});
+                         .value = nothing,
+                         .doubt = std::exchange(part.objective_doubt, no_node)});
   }
   return part;
 }

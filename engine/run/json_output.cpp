@@ -68,6 +68,7 @@ Json json_of(const std::optional<CertificateReport>& report) {
 Json json_of(const Result& result) {
   return {{"verdict", to_string(result.verdict)},
           {"point", json_of(result.point)},
+          {"uses_tolerance", result.uses_tolerance},
           {"closest", json_of(result.closest)},
           {"objective", number(result.objective)},
           {"bound", number(result.bound)},
@@ -97,6 +98,7 @@ std::string to_json(const Result& result) { return json_of(result).dump(); }
 std::string to_json(const Evaluation& evaluation) {
   return Json{{"solution", evaluation.solution},
               {"point", json_of(evaluation.point)},
+              {"uses_tolerance", evaluation.uses_tolerance},
               {"objective", number(evaluation.objective)},
               {"constraints", json_of(evaluation.constraints)},
               {"faults", evaluation.faults}}

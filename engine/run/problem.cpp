@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "formats/point_file.hpp"
-#include "formats/problem_file.hpp"
+#include "formats/reading.hpp"
 #include "gavel/error.hpp"
 #include "support/float_environment.hpp"
 #include "support/text.hpp"
@@ -15,28 +15,30 @@ namespace gavel {
 
 Problem::Problem(Model model) : model_(std::make_shared<Model>(std::move(model))) {}
 
-Problem Problem::load(const std::filesystem::path& path) {
+Problem Problem::load(const std::filesystem::path& path, Format format) {
   const DefaultFloatEnvironment environment;
-  return Problem(read_problem_file(Source::read(path)));
+  return Problem(read_model(path, format, {}));
 }
 
 std::optional<Problem> Problem::load_within(const std::filesystem::path& path,
-                                            const Options& options) {
+                                            const Options& options, Format format) {
   const DefaultFloatEnvironment environment;
-  const Deadline deadline(options);
   try {
-    return Problem(read_problem_file(Source::read(path), deadline));
+    return Problem(read_model(path, format, Deadline(options)));
   } catch (const OutOfTime&) {
     return std::nullopt;
   }
 }
 
-Problem Problem::parse(std::string text, std::string origin) {
+Problem Problem::parse(std::string text, std::string origin, Format format) {
   const DefaultFloatEnvironment environment;
-  return Problem(read_problem_file({std::move(origin), std::move(text)}));
+  return Problem(read_model(Source(std::move(origin), std::move(text)), format));
 }
 
+const std::vector<std::string>& Problem::notes() const { return model_->notes; }
+
 void Problem::set(std::string_view parameter, std::string_view value) {
+  const DefaultFloatEnvironment environment;
   if (model_.use_count() > 1) model_ = std::make_shared<Model>(*model_);
   set_parameter(*model_, parameter, value);
 }

@@ -207,7 +207,9 @@ void ProofRun::conclude(std::optional<double> best_cost, Result& result) {
     result.bound = as_objective(std::max(bound_, abandoned_bound_));
     const std::vector<Interval> region = prover_->open_region();
     for (std::size_t k = 0; k < region.size(); ++k) {
-      result.open_region.push_back({model.variables[k].name, region[k].low, region[k].high});
+      const Variable& variable = model.variables[k];
+      result.open_region.push_back(
+          {variable.name, variable.shown(region[k].low), variable.shown(region[k].high)});
     }
     return;
   }

@@ -14,6 +14,18 @@ namespace {
 
 Result solve_model(const Model& model, const Options& options);
 
+/// Empty if no variable has a start.
+std::vector<double> start_of(const Landscape& landscape) {
+  const std::vector<Variable>& variables = landscape.model.variables;
+  if (std::ranges::none_of(variables, [](const Variable& v) { return v.start.has_value(); }))
+    return {};
+  std::vector<double> start;
+  for (std::size_t k = 0; k < variables.size(); ++k) {
+    start.push_back(variables[k].start.value_or(landscape.genes[k].anchor));
+  }
+  return start;
+}
+
 class Run {
  public:
   Run(const Model& model, const Options& options)
@@ -38,7 +50,8 @@ class Run {
       result_.stopped_by =
           deadline_.interrupted() ? StopReason::interrupted : StopReason::time_limit;
     }
-    if (certificate_) result_.certificate = certificate_->finish(model_, result_);
+    if (certificate_)
+      result_.certificate = certificate_->finish(loose_ ? *loose_ : model_, result_, coordinates_);
     result_.seconds = deadline_.elapsed();
     if (result_.setup_seconds == 0) result_.setup_seconds = result_.seconds;
     return std::move(result_);
@@ -51,9 +64,12 @@ class Run {
     if (options.center && model_.objective) {
       options.target = model_.oriented(infinity);  // Any solution will do to start from.
     }
+    std::optional<Landscape> loose_landscape;
     std::optional<ProofRun> proof;
     if (options.prove && ProofRun::is_within_limits(landscape)) {
-      proof.emplace(landscape, session_, options, certificate_ ? &*certificate_ : nullptr);
+      if (model_.has_doubts()) loose_landscape.emplace(loose_.emplace(loosened(model_)), deadline_);
+      proof.emplace(loose_landscape ? *loose_landscape : landscape, session_, options,
+                    certificate_ ? &*certificate_ : nullptr);
     }
 
     SearchOutcome outcome;
@@ -62,12 +78,12 @@ class Run {
       result_.stopped_by = StopReason::empty_domain;
       if (proof) proof->run_alone(deadline_);
     } else {
-      outcome = run_search(landscape, options, proof ? &*proof : nullptr);
+      outcome = run_search(landscape, options, proof ? &*proof : nullptr, start_of(landscape));
     }
     if (outcome.best) {
-      report(outcome.best->point, outcome.best->check);
+      report(landscape, outcome.best->point, outcome.best->check);
     } else if (!outcome.closest.empty()) {
-      report(outcome.closest, last_check(landscape, outcome.closest));
+      report(landscape, outcome.closest, last_check(landscape, outcome.closest));
     }
     if (proof) proof->conclude(options.center ? std::nullopt : outcome.best_cost, result_);
     if (outcome.best && options.center) center(landscape, outcome);
@@ -111,7 +127,8 @@ class Run {
     const SearchOutcome outcome = run_search(Landscape(model, deadline_), options, nullptr, start);
     if (!outcome.best) return;
     const std::span point = std::span(outcome.best->point).first(model_.variables.size());
-    if (const Check check = last_check(landscape, point); check.solution) report(point, check);
+    if (const Check check = last_check(landscape, point); check.solution)
+      report(landscape, point, check);
   }
 
   [[nodiscard]] Check last_check(const Landscape& landscape, std::span<const double> point) const {
@@ -119,13 +136,16 @@ class Run {
   }
 
   /// `feasible` comes from the verifier, and from nowhere else.
-  void report(std::span<const double> point, const Check& check) {
-    Evaluation evaluation = describe(model_, point, check);
+  void report(const Landscape& landscape, std::span<const double> point, const Check& check) {
+    Evaluation evaluation =
+        describe(model_, landscape.domain, point, check, deadline_.last_chance());
     result_.constraints = std::move(evaluation.constraints);
     (check.solution ? result_.point : result_.closest) = std::move(evaluation.point);
     if (!check.solution) return;
     result_.verdict = Verdict::feasible;
     result_.objective = evaluation.objective;
+    result_.uses_tolerance = evaluation.uses_tolerance;
+    coordinates_.assign(point.begin(), point.end());
   }
 
   const Model& model_;
@@ -134,6 +154,8 @@ class Run {
   Clock::time_point opened_;
   Session session_;
   std::optional<CertificateWriter> certificate_;
+  std::optional<Model> loose_;
+  std::vector<double> coordinates_;  // Of the result's point.
   Result result_;
 };
 

@@ -38,6 +38,10 @@ std::string objective_line(std::optional<double> objective) {
   return objective ? fmt::format("objective: {}\n", *objective) : "";
 }
 
+std::string tolerance_line(bool uses_tolerance) {
+  return uses_tolerance ? "it leans on the tolerance of ==, so it may be no exact solution\n" : "";
+}
+
 /// Every digit is shown, since a rounded point need not be a solution.
 std::string point_table(const Point& point, std::string_view heading) {
   if (point.names.empty()) return "";
@@ -135,9 +139,10 @@ std::string to_text(const Result& result) {
                 constraint_table(result.constraints) + region_table(result.open_region);
   return fmt::format("{}: {}\n{}{}{}\n{}: {} evaluations and {} boxes in {} on {}, seed {}.\n",
                      to_string(result.verdict), meaning(result.verdict),
-                     objective_line(result.objective), proof_lines(result), tables,
-                     ending(result.stopped_by), result.evaluations, result.boxes,
-                     duration(result.seconds), to_string(result.backend), result.seed);
+                     tolerance_line(result.uses_tolerance) + objective_line(result.objective),
+                     proof_lines(result), tables, ending(result.stopped_by), result.evaluations,
+                     result.boxes, duration(result.seconds), to_string(result.backend),
+                     result.seed);
 }
 
 std::string to_text(const Evaluation& evaluation) {
@@ -150,8 +155,8 @@ std::string to_text(const Evaluation& evaluation) {
     text = "solution: this point meets every bound and constraint, checked rigorously\n";
   }
   for (const std::string& fault : evaluation.faults) text += "  " + fault + '\n';
-  return text + objective_line(evaluation.objective) + point_table(evaluation.point, "value") +
-         constraint_table(evaluation.constraints);
+  return text + tolerance_line(evaluation.uses_tolerance) + objective_line(evaluation.objective) +
+         point_table(evaluation.point, "value") + constraint_table(evaluation.constraints);
 }
 
 std::string to_text(const Verification& verification) {

@@ -16,6 +16,10 @@ struct Span {
   std::size_t length = 1;
 };
 
+[[nodiscard]] inline Span spanning(Span first, Span last) {
+  return {first.offset, last.offset + last.length - first.offset};
+}
+
 /// A user's text, kept so that errors can point into it.
 class Source {
  public:
@@ -27,8 +31,18 @@ class Source {
 
   [[nodiscard]] std::string_view text() const { return text_; }
 
+  /// Where the text begins, past any byte-order mark.
+  [[nodiscard]] std::size_t start() const { return text().starts_with("\uFEFF") ? 3 : 0; }
+  [[nodiscard]] std::string name() const;
+  /// The name, the line and the column, as messages begin.
+  [[nodiscard]] std::string place(std::size_t offset) const;
+
   /// Throws an `InputError` that gives the line and column of `where`, and a short excerpt.
   [[noreturn]] void fail(Span where, std::string_view cause, std::string_view hint) const;
+  /// The same for a character that has no place there. It tells if the file is not UTF-8.
+  [[noreturn]] void fail_on_character(std::size_t offset, std::string_view hint) const;
+  [[noreturn]] void fail_on_encoding(std::size_t offset) const;
+  void require_utf8_at(std::size_t offset) const;
 
  private:
   std::string name_;

@@ -4,6 +4,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -53,6 +54,42 @@ Character first_character(std::string_view text) {
   return {static_cast<char32_t>(code), static_cast<std::size_t>(bytes), true};
 }
 
+bool suits_name(char32_t code, bool is_first) {
+  const auto category = utf8proc_category(static_cast<int>(code));
+  return category >= UTF8PROC_CATEGORY_LU &&
+         category <= (is_first ? UTF8PROC_CATEGORY_LO : UTF8PROC_CATEGORY_NO);
+}
+
+bool is_blank(char32_t code) {
+  return utf8proc_category(static_cast<int>(code)) == UTF8PROC_CATEGORY_ZS;
+}
+
+std::size_t decimal_length(std::string_view text) {
+  const auto at = [&](std::size_t k) { return k < text.size() ? text[k] : '\0'; };
+  const auto past_digits = [&](std::size_t k) {
+    while (is_digit(at(k))) ++k;
+    return k;
+  };
+  if (!is_digit(at(0)) && !(at(0) == '.' && is_digit(at(1)))) return 0;
+  std::size_t length = past_digits(0);
+  if (at(length) == '.' && at(length + 1) != '.') length = past_digits(length + 1);
+  if (at(length) != 'e' && at(length) != 'E') return length;
+  const std::size_t digits = length + (at(length + 1) == '+' || at(length + 1) == '-' ? 2 : 1);
+  return is_digit(at(digits)) ? past_digits(digits) : length;
+}
+
+std::string to_utf8(char32_t code) {
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  return {bytes.data(), bytes.data() + utf8proc_encode_char(static_cast<int>(code), bytes.data())};
+}
+
+std::string unexpected_character(std::string_view text) {
+  const Character character = first_character(text);
+  return fmt::format("unexpected character '{}' (U+{:04X})",
+                     printable(text.substr(0, character.bytes)),
+                     static_cast<unsigned>(character.code));
+}
+
 std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
   while (!text.empty()) {
@@ -67,6 +104,11 @@ std::string printable(std::string_view text, std::size_t limit) {
   std::string result;
   for (std::size_t count = 0; !text.empty(); ++count) {
     if (count == limit) return result + "...";
+    if (text[0] >= ' ' && text[0] <= '~') {
+      result += text[0];
+      text.remove_prefix(1);
+      continue;
+    }
     const Character character = first_character(text);
     const auto category = utf8proc_category(static_cast<int>(character.code));
     if (character.code == '\t' || character.code == '\n' || character.code == '\r') {

@@ -112,4 +112,11 @@ std::vector<double> constant_values(const Graph& graph, std::span<const NodeId> 
   return values;
 }
 
+double constant_value(const Graph& graph, NodeId root, const Deadline& deadline) {
+  if (const Rational* literal = graph.literal(root)) return nearest_double(*literal);
+  Graph part;
+  const std::array roots{part.copy(graph, root)};
+  return constant_values(part, roots, {}, deadline)[0];
+}
+
 }  // namespace gavel

@@ -59,5 +59,7 @@ void settle_precisely(const Graph& graph, std::span<const NodeId> roots,
 [[nodiscard]] std::vector<double> constant_values(const Graph& graph, std::span<const NodeId> roots,
                                                   std::span<const NodeId> fixed,
                                                   const Deadline& deadline);
+/// The same for one, in time that does not grow with the rest of the graph.
+[[nodiscard]] double constant_value(const Graph& graph, NodeId root, const Deadline& deadline);
 
 }  // namespace gavel

@@ -36,6 +36,14 @@ namespace gavel {
 [[nodiscard]] std::string to_json(const Comparison& comparison);
 [[nodiscard]] std::string to_json(const Verification& verification);
 
+/// The problem as a problem file, whatever it was read from.
+[[nodiscard]] std::string to_json(const Problem& problem);
+
+/// The point of a result for `problem`, as Wolfram Language rules with exact values.
+[[nodiscard]] std::string to_wolfram(const Problem& problem, const Result& result);
+/// The .sol file with which a solver answers an .nl file.
+[[nodiscard]] std::string to_ampl(const Problem& problem, const Result& result);
+
 /// The tables that the program prints without `--json`.
 [[nodiscard]] std::string to_text(const Result& result);
 [[nodiscard]] std::string to_text(const Evaluation& evaluation);

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "gavel/options.hpp"
 #include "gavel/point.hpp"
@@ -13,20 +15,34 @@ namespace gavel {
 
 struct Model;
 
+enum class Format : std::uint8_t {
+  by_extension,  ///< As below, and JSON for any other name.
+  json,
+  wolfram,  ///< .wl, .wls or .m
+  nl,       ///< AMPL's .nl
+  smtlib,   ///< .smt2 or .smt
+};
+
 /// Variables, parameters, constraints and perhaps an objective, read over the real numbers.
 ///
 /// Copies are cheap and independent. Threads may share a problem that none of them changes.
 class Problem {
  public:
-  /// Reads a problem file; "-" is standard input. Throws `InputError`.
-  [[nodiscard]] static Problem load(const std::filesystem::path& path);
+  /// Reads a problem; "-" is standard input. Throws `InputError`.
+  [[nodiscard]] static Problem load(const std::filesystem::path& path,
+                                    Format format = Format::by_extension);
 
   /// As `load`, but gives up and returns nothing at the time limit or a stop request in `options`.
   [[nodiscard]] static std::optional<Problem> load_within(const std::filesystem::path& path,
-                                                          const Options& options);
+                                                          const Options& options,
+                                                          Format format = Format::by_extension);
 
-  /// Reads the text of a problem file. `origin` stands for the file's name in messages.
-  [[nodiscard]] static Problem parse(std::string text, std::string origin = "<text>");
+  /// Reads a problem from text. `origin` stands for the file's name.
+  [[nodiscard]] static Problem parse(std::string text, std::string origin = "<text>",
+                                     Format format = Format::by_extension);
+
+  /// What the reader passed over, such as a solver's options. Each is a line, ready to print.
+  [[nodiscard]] const std::vector<std::string>& notes() const;
 
   /// Gives a parameter a new value: a constant expression, as text so that "1.2" is six fifths.
   void set(std::string_view parameter, std::string_view value);

@@ -42,6 +42,7 @@ struct ConstraintReport {
 /// The rigorous account of one point.
 struct Evaluation {
   bool solution = false;
+  bool uses_tolerance = false;  ///< It is a solution, but was not shown to meet every `==` exactly.
   Point point;
   std::optional<double> objective;
   std::vector<ConstraintReport> constraints;
@@ -75,6 +76,7 @@ struct Result {
   StopReason stopped_by = StopReason::time_limit;
   Point point;    ///< Empty unless the verdict is `feasible` or `optimal`.
   Point closest;  ///< Without a point, the least-violating point, if any was evaluated.
+  bool uses_tolerance = false;                ///< `point` was not shown to meet every `==` exactly.
   std::optional<double> objective;            ///< At `point`; empty if no precision settles it.
   std::vector<ConstraintReport> constraints;  ///< At `point`, or else at `closest`.
   std::optional<double> bound;                ///< No solution's objective is better than this.
