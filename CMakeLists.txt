@@ -5,6 +5,7 @@ project(gavel VERSION 0.1.0 LANGUAGES CXX
 set(GAVEL_CUDA AUTO CACHE STRING "Build the GPU back end: ON, OFF, or AUTO if nvcc is found")
 option(GAVEL_TESTS "Build the tests and the benchmark program" ${PROJECT_IS_TOP_LEVEL})
 option(GAVEL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(GAVEL_FUZZ "Build the fuzzers, with Clang" OFF)
 option(GAVEL_STRICT "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -24,6 +25,9 @@ include(cmake/compiler.cmake)
 
 add_subdirectory(engine)
 add_subdirectory(kernels)
+if(GAVEL_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 if(GAVEL_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -7,7 +7,8 @@ add_executable(gavel_tests
   numeric/numbers_test.cpp
   model/model_test.cpp
   native/machine_code_test.cpp
-  formats/errors_test.cpp formats/reading_test.cpp
+  formats/errors_test.cpp formats/reading_test.cpp formats/arrays_test.cpp
+  formats/ampl_test.cpp formats/smtlib_test.cpp formats/wolfram_test.cpp
   verify/verifier_test.cpp
   search/search_test.cpp
   proof/enclosure_test.cpp proof/planted_test.cpp proof/verdict_test.cpp

@@ -119,7 +119,7 @@ void ExpressionParser::read_operand(const Token& token) {
   switch (token.kind) {
     case name: read_name(token); break;
     case number:
-      push_value(model_->graph.constant(read_decimal(token.text, token.span())), token.span());
+      push_value(add_decimal(model_->graph, token.text, token.span()), token.span());
       break;
     case open: push({.token = token, .bracket = Bracket::plain}); break;
     case plus:
@@ -336,8 +336,8 @@ void ExpressionParser::finish() {
   require_kind(whole.is_condition, phrase_.expecting == Expecting::condition, whole.where);
 }
 
-Rational read_decimal(std::string_view text, Span where) {
-  if (std::optional<Rational> value = parse_decimal(text)) return std::move(*value);
+NodeId add_decimal(Graph& graph, std::string_view text, Span where) {
+  if (std::optional<Rational> value = parse_decimal(text)) return graph.constant(std::move(*value));
   throw ExpressionError(
       where, "a number past the limits",
       fmt::format("use at most {} characters, and an exponent between -{} and {}",

@@ -119,7 +119,7 @@ class ExpressionParser {
 void require_kind(bool is_condition, bool wanted, Span where);
 
 /// The exact value of a decimal. Throws `ExpressionError`, at `where`, if it is past the limits.
-[[nodiscard]] Rational read_decimal(std::string_view text, Span where);
+[[nodiscard]] NodeId add_decimal(Graph& graph, std::string_view text, Span where);
 
 /// How a problem file spells a function; empty for an operator.
 [[nodiscard]] std::string_view spelling_of(Op op);

@@ -233,7 +233,7 @@ class ProblemReader {
   [[nodiscard]] Rational read_amount(const JsonValue& member, std::string_view example) const {
     document_.expect(member, {number}, fmt::format("'{}'", member.key), example);
     try {
-      Rational amount = read_decimal(member.text, member.where);
+      Rational amount = *model_.graph.literal(add_decimal(model_.graph, member.text, member.where));
       if (amount >= 0) return amount;
     } catch (const ExpressionError& error) {
       source_->fail(error.where, error.cause, error.hint);
@@ -320,6 +320,7 @@ class ProblemReader {
 Model read_problem_file(const std::shared_ptr<const Source>& source, const Structure& structure,
                         const Deadline& deadline) {
   Model model;
+  model.graph.reserve_for(source->text().size());
   ProblemReader(model, source, structure, deadline).read();
   return model;
 }

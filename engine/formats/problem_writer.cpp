@@ -30,7 +30,8 @@ std::string whole_number(const mpz_class& value) {
   const std::string digits = mpz_class(abs(value)).get_str();
   const std::size_t pieces = (digits.size() - 1) / piece;
   std::size_t at = digits.size() - pieces * piece;
-  std::string text = (value < 0 ? "-" : "") + std::string(pieces, '(') + digits.substr(0, at);
+  std::string text =
+      fmt::format("{}{:(<{}}{}", value < 0 ? "-" : "", "", pieces, digits.substr(0, at));
   for (; at < digits.size(); at += piece) {
     text += fmt::format("*1e{} + {})", piece, digits.substr(at, piece));
   }

@@ -81,8 +81,8 @@ Model read_model(const std::filesystem::path& path, Format format, const Deadlin
   return read_source(Source::read(path), format, path == "-" ? "" : path, deadline);
 }
 
-Model read_model(Source source, Format format) {
-  return read_source(std::move(source), format, {}, {});
+Model read_model(Source source, Format format, const Deadline& deadline) {
+  return read_source(std::move(source), format, {}, deadline);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)

@@ -10,7 +10,7 @@ namespace gavel {
 /// These throw `InputError` and `OutOfTime`.
 [[nodiscard]] Model read_model(const std::filesystem::path& path, Format format,
                                const Deadline& deadline);
-[[nodiscard]] Model read_model(Source source, Format format);
+[[nodiscard]] Model read_model(Source source, Format format, const Deadline& deadline = {});
 
 /// Gives a parameter the value of a constant expression. A structural one has the model read again.
 /// Throws `InputError`.

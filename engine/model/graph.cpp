@@ -35,8 +35,13 @@ NodeId Graph::intern(const Node& node) {
   return added ? append(node) : entry->second;
 }
 
-NodeId Graph::constant(Rational value) {
-  for (std::size_t hash = hash_of(value);; ++hash) {
+void Graph::reserve_for(std::size_t characters) {
+  nodes_.reserve(characters / 4);
+  first_user_.reserve(characters / 4);
+}
+
+NodeId Graph::constant(Rational&& value) {
+  for (auto hash = static_cast<std::uint32_t>(hash_of(value));; ++hash) {
     const auto [entry, added] = constants_by_hash_.try_emplace(hash, nodes_.size());
     if (added) break;
     if (*literal(entry->second) == value) return entry->second;

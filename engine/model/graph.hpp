@@ -38,7 +38,11 @@ struct Node {
 /// Expressions that share their equal parts. It rewrites nothing, and its constants are exact.
 class Graph {
  public:
-  NodeId constant(Rational value);
+  /// Makes room for what a text of this length is likely to need.
+  void reserve_for(std::size_t characters);
+
+  NodeId constant(const Rational& value) { return constant(Rational(value)); }
+  NodeId constant(Rational&& value);
   /// A Pi, Variable or Uniform.
   NodeId leaf(Op op, std::size_t index = 0);
   NodeId apply(Op op, NodeId a, NodeId b = 0, NodeId c = 0);
@@ -74,7 +78,7 @@ class Graph {
 
   std::vector<Node> nodes_;
   std::deque<Rational> literals_;
-  tsl::robin_map<std::size_t, NodeId> constants_by_hash_;
+  tsl::robin_map<std::uint32_t, NodeId> constants_by_hash_;
   /// The first node whose newest operand this is. Most nodes are found here, without hashing.
   std::vector<NodeId> first_user_;
   tsl::robin_map<Node, NodeId, NodeHash> others_;

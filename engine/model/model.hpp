@@ -81,7 +81,8 @@ using Structure = std::map<std::string, Rational, std::less<>>;
 struct NameHash : std::hash<std::string_view> {
   using is_transparent = void;
 };
-using Names = tsl::robin_map<std::string, NodeId, NameHash, std::equal_to<>>;
+using Names = tsl::robin_map<std::string, NodeId, NameHash, std::equal_to<>,
+                             std::allocator<std::pair<std::string, NodeId>>, /*StoreHash=*/true>;
 
 /// A problem as written, whatever format it came from.
 struct Model {

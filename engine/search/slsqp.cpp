@@ -60,11 +60,42 @@ class SlsqpRun {
         first_fence_(outputs_.size()),
         pace_(deadline, 1e-9 * iteration_work()) {}
 
-  void run() {
-    if (!evaluate()) return;
+  /// Returns the variables that it found pinned, and put on their bounds, in place of running.
+  std::vector<std::size_t> run() {
+    if (!evaluate()) return {};
     if (goal_.keeps_off_cliffs) add_fences();
     jacobian_.resize(outputs_.size() * variables_.size());
-    if (!differentiate()) return;
+    if (!differentiate()) return {};
+    std::vector<std::size_t> pinned;
+    for (std::size_t k = 1; k < first_fence_; ++k) pin_by(k, pinned);
+    if (pinned.empty()) {
+      optimize();
+    } else if (evaluate()) {
+      best_ = current_;
+    }
+    return pinned;
+  }
+
+ private:
+  /// A switch such as x <= 10 * y, with y at 0, leaves x nothing but its bound. SLSQP cannot move
+  /// at all among rows that leave no room.
+  void pin_by(std::size_t output, std::vector<std::size_t>& pinned) {
+    const double* slopes = &jacobian_[output * variables_.size()];
+    const auto best_bound = [&](std::size_t k) {
+      const Gene& gene = landscape_.genes[variables_[k]];
+      return slopes[k] > 0 ? gene.upper : gene.lower;
+    };
+    double most = value_of(output);
+    for (std::size_t k = 0; k < variables_.size(); ++k) {
+      if (slopes[k] != 0) most += slopes[k] * (best_bound(k) - start_[variables_[k]]);
+    }
+    if (!(std::abs(most) <= 1e-15 * std::abs(value_of(output)))) return;
+    for (std::size_t k = 0; k < variables_.size(); ++k) {
+      if (slopes[k] != 0) current_.point[pinned.emplace_back(variables_[k])] = best_bound(k);
+    }
+  }
+
+  void optimize() {
     set_scales();
     best_merit_ = progress_mark_ = merit();
     if (!std::isfinite(best_merit_) || (!goal_.lower_cost && deep_enough())) return;
@@ -102,7 +133,6 @@ class SlsqpRun {
     nlopt_optimize(optimizer_, unknowns.data(), &ignored);
   }
 
- private:
   /// The cost, then those of the rows that the variables move which have the least margin.
   [[nodiscard]] std::vector<std::size_t> choose_outputs() const {
     std::vector<std::size_t> chosen = landscape_.program.outputs_moved_by(variables_);
@@ -338,8 +368,13 @@ void run_slsqp(const Landscape& landscape, PointEvaluator& evaluator, const Slsq
     std::ranges::rotate(free, free.begin() + static_cast<std::ptrdiff_t>(shift));
   }
   for (std::size_t first = 0; first < free.size() && !deadline.passed(); first += block) {
-    const auto variables = std::span(free).subspan(first, std::min(block, free.size() - first));
-    SlsqpRun(landscape, evaluator, goal, variables, candidate, allowance, deadline).run();
+    const auto part = std::span(free).subspan(first, std::min(block, free.size() - first));
+    for (std::vector variables(part.begin(), part.end()); !variables.empty();) {
+      const std::vector<std::size_t> pinned =
+          SlsqpRun(landscape, evaluator, goal, variables, candidate, allowance, deadline).run();
+      if (pinned.empty()) break;
+      for (const std::size_t k : pinned) std::erase(variables, k);
+    }
   }
 }
 

@@ -68,7 +68,7 @@ TEST_CASE("a bad expression is named with its cause and a fix", "[errors]") {
            {"2x < 1", "2:3: error: no operator before 'x'", "write *"},
            {"x = 1", "2:4: error: unexpected character '='", "=="},
            {"x < 1 && x > 0", "unexpected character '&'", "'and'"},
-           {"Sin[x] < 1", "2:5: error: unexpected character '['", "sin(x)"},
+           {"Sin[x] < 1", "2:6: error: an index cannot depend on a variable", "sin(x)"},
            {"x < 0,5", "a comma outside", "with a point"},
            {"(x < 1", "2:2: error: a '(' that is never closed", "add"},
            {"x) < 1", "2:3: error: a ')' that closes nothing", "remove"},

@@ -14,20 +14,20 @@
 namespace gavel::foreign {
 namespace {
 
-constexpr long largest_small_number = 999;
+constexpr long largest_small_number = 999'999;
 constexpr std::size_t most_notes = 20;
 constexpr std::size_t longest_name = 1000;
 
 }  // namespace
 
 Builder::Builder(std::shared_ptr<const Source> source, Outside outside, const Deadline& deadline)
-    : source_(std::move(source)),
-      outside_(outside),
-      deadline_(&deadline),
-      small_numbers_(largest_small_number + 1, no_node) {}
+    : source_(std::move(source)), outside_(outside), deadline_(&deadline) {
+  graph().reserve_for(source_->text().size());
+}
 
 NodeId Builder::whole(long value) {
   if (value < 0 || value > largest_small_number) return graph().constant(value);
+  if (value >= std::ssize(small_numbers_)) small_numbers_.resize(2 * value + 1, no_node);
   NodeId& node = small_numbers_[value];
   if (node == no_node) node = graph().constant(value);
   return node;
@@ -39,7 +39,7 @@ NodeId Builder::decimal(std::string_view text, Span where) {
   const auto [end, fault] = std::from_chars(text.begin(), text.end(), value);
   if (fault == std::errc{} && end == text.end()) return whole(value);
   try {
-    return graph().constant(read_decimal(text, where));
+    return add_decimal(graph(), text, where);
   } catch (const ExpressionError& error) {
     source_->fail(error.where, error.cause, error.hint);
   }

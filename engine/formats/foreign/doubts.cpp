@@ -8,12 +8,15 @@ namespace {
 /// What is plain of a value, wherever it is defined.
 enum class Sign : std::uint8_t { any, not_negative, positive };
 
+constexpr unsigned complex = 1;
+constexpr unsigned infinite = 2;
+
 /// Conditions, with `no_node` for one that never holds. Wherever the value is undefined for us, one
 /// of the two holds.
 struct Hazard {
   NodeId unreal = no_node;  ///< Short of a doubt, the source's value is complex or infinite.
   NodeId doubt = no_node;
-  bool is_finite = true;  ///< Even where it is unreal.
+  unsigned kinds = 0;  ///< Of unreal value that it may take.
   Sign sign = Sign::any;
 };
 
@@ -92,7 +95,7 @@ class Doubter {
     const Hazard a = hazards_[left];
     const Hazard b = arity(node.op) == 1 ? Hazard{} : hazards_[right];
     if (node.op == Op::If) return of_branches(left, b, hazards_[third]);
-    Hazard result{either(a.unreal, b.unreal), either(a.doubt, b.doubt), a.is_finite && b.is_finite};
+    Hazard result{either(a.unreal, b.unreal), either(a.doubt, b.doubt), a.kinds | b.kinds};
     const auto doubt = [&](NodeId where) { result.doubt = either(result.doubt, where); };
     switch (node.op) {
       case Op::Neg:
@@ -102,7 +105,7 @@ class Doubter {
       case Op::Log10:
       case Op::And:
       case Op::Or: break;
-      case Op::Div: doubt(b.is_finite ? annuls(left, b.unreal) : b.unreal); [[fallthrough]];
+      case Op::Div: doubt(b.kinds == complex ? annuls(left, b.unreal) : b.unreal); [[fallthrough]];
       case Op::Add:
       case Op::Sub:
       case Op::Less:
@@ -114,6 +117,9 @@ class Doubter {
         doubt(annuls(left, b.unreal));
         doubt(annuls(right, a.unreal));
         break;
+      case Op::Pow:  // A positive power of a pole is a pole.
+        if (a.kinds == infinite && sign_of_literal(right) == Sign::positive) break;
+        [[fallthrough]];
       default: return {no_node, either(result.doubt, result.unreal)};
     }
     return result;
@@ -127,50 +133,50 @@ class Doubter {
     };
     const NodeId unreal = by_branch(yes.unreal, no.unreal);
     const NodeId undecided = either(hazards_[condition].unreal, hazards_[condition].doubt);
-    return {unreal, either(undecided, by_branch(yes.doubt, no.doubt)),
-            yes.is_finite && no.is_finite};
+    return {unreal, either(undecided, by_branch(yes.doubt, no.doubt)), yes.kinds | no.kinds};
   }
 
-  /// Where the operation is itself undefined, and whether its value is then finite.
-  std::pair<NodeId, bool> outside_domain(const Node& node) {
+  /// Where the operation is itself undefined, and what its value then is.
+  std::pair<NodeId, unsigned> outside_domain(const Node& node) {
     const auto [a, b, unused] = node.args;
     const auto vanishes = [&, a = a](Op wave) {
       return below(Op::LessEqual, size_of(graph_.apply(wave, a)), zero_);
     };
     switch (node.op) {
       case Op::Div:
-      case Op::Mod: return {is_zero(b), false};
+      case Op::Mod: return {is_zero(b), infinite};
       case Op::Tan:
-      case Op::Sec: return {vanishes(Op::Cos), false};
+      case Op::Sec: return {vanishes(Op::Cos), infinite};
       case Op::Cot:
-      case Op::Csc: return {vanishes(Op::Sin), false};
-      case Op::Sqrt: return {is_negative(a), true};
+      case Op::Csc: return {vanishes(Op::Sin), infinite};
+      case Op::Sqrt: return {is_negative(a), complex};
       case Op::Log:
       case Op::Log2:
-      case Op::Log10: return {is_not_positive(a), false};
+      case Op::Log10: return {is_not_positive(a), complex | infinite};
       case Op::Asin:
-      case Op::Acos: return {below(Op::Less, one_, size_of(a)), true};
-      case Op::Acosh: return {below(Op::Less, a, one_), true};
-      case Op::Atanh: return {below(Op::LessEqual, one_, size_of(a)), false};
+      case Op::Acos: return {below(Op::Less, one_, size_of(a)), complex};
+      case Op::Acosh: return {below(Op::Less, a, one_), complex};
+      case Op::Atanh: return {below(Op::LessEqual, one_, size_of(a)), complex | infinite};
       case Op::Pow: {
         const Rational* exponent = graph_.literal(b);
-        if (exponent == nullptr) return {is_not_positive(a), false};
-        if (is_integer(*exponent)) return {*exponent < 0 ? is_zero(a) : no_node, false};
-        return {*exponent < 0 ? is_not_positive(a) : is_negative(a), *exponent > 0};
+        if (exponent == nullptr) return {is_not_positive(a), complex | infinite};
+        if (is_integer(*exponent)) return {*exponent < 0 ? is_zero(a) : no_node, infinite};
+        if (*exponent < 0) return {is_not_positive(a), complex | infinite};
+        return {is_negative(a), complex};
       }
-      default: return {no_node, true};
+      default: return {no_node, 0};
     }
   }
 
   void add_own(const Node& node, Hazard& hazard) {
-    const auto [where, is_finite] = outside_domain(node);
+    const auto [where, kinds] = outside_domain(node);
     if (where == no_node) return;
     if (outside_ == Outside::unspecified) {
       hazard.doubt = either(hazard.doubt, where);
       return;
     }
     hazard.unreal = either(hazard.unreal, where);
-    hazard.is_finite = hazard.is_finite && is_finite;
+    hazard.kinds |= kinds;
     if (node.op == Op::Div) hazard.doubt = either(hazard.doubt, annuls(node.args[0], where));
   }
 

@@ -89,6 +89,8 @@ TermId Evaluator::evaluate_assignment(TermId term) {
 
 /// With its arguments evaluated, and its settings put in.
 TermId Evaluator::with_definite_arguments(TermId term) {
+  const auto is_number = [&](TermId part) { return terms_.kind(part) == Kind::number; };
+  if (std::ranges::all_of(terms_.arguments(term), is_number)) return term;
   TermList parts;
   for (const TermId argument : terms_.arguments(term))
     parts.push_back(made_definite(evaluate(argument)));

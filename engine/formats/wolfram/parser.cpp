@@ -95,12 +95,13 @@ TermId Parser::read_operand() {
       read_items(close_list);
       return finish_call(term_of(Head::List), first, start);
     }
-    case plus: advance(); return read(sign_precedence);
+    case plus:
     case minus:
     case negation: {
       advance();
-      const TermId operand = read(token.mark == minus ? sign_precedence : negation_precedence);
-      return terms_->call(token.mark == minus ? Head::Minus : Head::Not, {operand}, since(start));
+      const TermId operand = read(token.mark == negation ? negation_precedence : sign_precedence);
+      const Head sign = token.mark == minus ? Head::Minus : Head::Plus;
+      return terms_->call(token.mark == negation ? Head::Not : sign, {operand}, since(start));
     }
     default: fail_on_token("a value");
   }

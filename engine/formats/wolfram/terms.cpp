@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include "support/text.hpp"
 
@@ -15,6 +16,10 @@ constexpr int most_brackets_in_a_name = 8;
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than `most_brackets_in_a_name`.
 bool append_name(const Terms& terms, TermId id, int& brackets, std::string& name) {
+  if (terms[id].index != Term::no_index) {
+    name += fmt::format_int(terms[id].index).c_str();
+    return true;
+  }
   if (const Rational* literal = terms.literal(id)) {
     name += literal->get_str();
     return is_integer(*literal);
@@ -29,7 +34,8 @@ bool append_name(const Terms& terms, TermId id, int& brackets, std::string& name
     return false;
   const TermId stem = is_subscript ? arguments[0] : terms[id].value;
   // The letters that are built in, such as N, are fine under a subscript.
-  const bool is_named = append_name(terms, stem, brackets, name) && terms.literal(stem) == nullptr;
+  const bool is_named =
+      append_name(terms, stem, brackets, name) && terms.kind(stem) != Kind::number;
   if (!is_named && !(is_subscript && terms.kind(stem) == Kind::symbol)) return false;
   char mark = '[';
   for (const TermId index : arguments.subspan(is_subscript ? 1 : 0)) {
@@ -64,7 +70,7 @@ Terms::Terms(const Source& source, foreign::Builder& builder)
       builder_(&builder),
       blocks_(1),
       steps_left_(static_cast<std::ptrdiff_t>(max_steps + 4 * source.text().size())) {
-  terms_.reserve(source.text().size() / 4);
+  terms_.reserve(source.text().size() / 2);
   for (TermId id = 0; id < term_of(Head::other); ++id) symbol(name_of(as_head(id)), {});
 }
 
@@ -90,12 +96,21 @@ TermId Terms::fresh(TermId symbol) {
 }
 
 TermId Terms::atom(Kind kind, std::uint32_t value, Place place) {
-  return add({kind, value, 0, place});
+  return add({kind, Term::no_index, value, 0, place});
 }
 
 TermId Terms::number(Rational value, Place place) {
   step(place, 2 + bit_size(value) / 16);
   return atom(Kind::number, builder_->graph().constant(std::move(value)), place);
+}
+
+TermId Terms::decimal(std::string_view text, Place place) {
+  const TermId id =
+      atom(Kind::number, builder_->decimal(text, {place.offset, place.length}), place);
+  std::uint32_t index = 0;
+  const auto [end, fault] = std::from_chars(text.begin(), text.end(), index);
+  if (fault == std::errc{} && end == text.end()) terms_[id].index = std::min(index, Term::no_index);
+  return id;
 }
 
 TermId Terms::call(TermId head, std::span<const TermId> arguments, Place place) {
@@ -106,13 +121,14 @@ TermId Terms::call(TermId head, std::span<const TermId> arguments, Place place) 
   TermList& block = blocks_.back();
   const TermId* const first = block.data() + block.size();
   for (const TermId argument : arguments) block.push_back(argument);
-  return add({Kind::call, head, static_cast<std::uint32_t>(arguments.size()), place, first});
+  return add({Kind::call, Term::no_index, head, static_cast<std::uint32_t>(arguments.size()), place,
+              first});
 }
 
 std::string Terms::variable_name(TermId id) const {
   std::string name;
   int brackets = 0;
-  return literal(id) == nullptr && append_name(*this, id, brackets, name) ? name : "";
+  return kind(id) != Kind::number && append_name(*this, id, brackets, name) ? name : "";
 }
 
 std::string Terms::described(TermId id) const {

@@ -33,7 +33,10 @@ struct Place {
 };
 
 struct Term {
-  Kind kind = Kind::symbol;
+  static constexpr std::uint32_t no_index = (1 << 24) - 1;
+
+  Kind kind : 8 = Kind::symbol;
+  std::uint32_t index : 24 = no_index;  ///< A number's value, if it is whole and fits.
   /// A symbol's or a parameter's own number, a number's node, or a call's head.
   std::uint32_t value = 0;
   std::uint32_t count = 0;
@@ -67,6 +70,8 @@ class Terms {
   TermId fresh(TermId symbol);
   TermId atom(Kind kind, std::uint32_t value, Place place);
   TermId number(Rational value, Place place);
+  /// A well-formed decimal.
+  TermId decimal(std::string_view text, Place place);
   TermId call(TermId head, std::span<const TermId> arguments, Place place);
   TermId call(Head head, std::span<const TermId> arguments, Place place) {
     return call(term_of(head), arguments, place);

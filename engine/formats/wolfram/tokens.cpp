@@ -45,6 +45,11 @@ constexpr auto short_operators = [] {
 
 bool is_plain_letter(char c) { return is_ascii_letter(c) || c == '$'; }
 
+/// A pasted superscript would pass for a part of a name.
+bool is_raised(char32_t code) {
+  return code == U'¹' || code == U'²' || code == U'³' || (code >= U'⁰' && code <= U'⁹');
+}
+
 Head constant_for(char32_t code) {
   switch (code) {
     case U'°': return Head::Degree;
@@ -154,9 +159,7 @@ Token Tokens::read_number() {
     terms_->fail(place, "Wolfram Language would read this e as a name",
                  "write it like 1.5*^-4, or put a space before the e");
   }
-  return {
-      atom, place,
-      terms_->atom(Kind::number, terms_->builder().decimal(digits, {start, place.length}), place)};
+  return {atom, place, terms_->decimal(digits, place)};
 }
 
 /// `no_term` if there is none here.
@@ -174,12 +177,9 @@ TermId Tokens::read_symbol() {
       continue;
     }
     const Character character = first_written_character(text_.substr(offset_));
-    // A pasted superscript would pass for a part of the name.
-    const bool is_raised = character.code == U'²' || character.code == U'³' ||
-                           character.code == U'¹' ||
-                           (character.code >= U'⁰' && character.code <= U'⁹');
     const bool suits = suits_name(character.code, name.empty()) || character.code == '$';
-    if (!character.valid || !suits || is_raised || constant_for(character.code) != Head::other)
+    if (!character.valid || !suits || is_raised(character.code) ||
+        constant_for(character.code) != Head::other)
       break;
     name += to_utf8(character.code);
     offset_ += character.bytes;
@@ -195,7 +195,7 @@ Token Tokens::read_symbol_or_pattern() {
   if (at(offset_) != '_' || at(offset_ + 1) == '_' || at(offset_ + 1) == '.' ||
       is_digit(at(offset_ + 1))) {
     terms_->source().fail_on_character(
-        offset_, "write ^ for a power, x[1] or Subscript[x, 1] for an index, and x_ for a pattern");
+        offset_, "write x[1] or Subscript[x, 1] for an index, and x_ for a pattern");
   }
   ++offset_;
   const TermId head = read_symbol();
@@ -223,8 +223,7 @@ Token Tokens::read_slot() {
     terms_->fail(since(start), "this kind of slot is not supported", "write #, #1, #2 and so on");
   }
   const Place place = since(start);
-  const TermId number =
-      terms_->atom(Kind::number, terms_->builder().decimal(digits, {start, place.length}), place);
+  const TermId number = terms_->decimal(digits, place);
   return {slot, place, terms_->call(Head::Slot, {number}, place)};
 }
 
@@ -273,7 +272,9 @@ Token Tokens::read_wide_operator(Character character) {
   for (const auto& [code, mark] : wide_operators) {
     if (code == character.code) return {mark, since(start)};
   }
-  terms_->source().fail_on_character(start, "retype it as an operator, a number or a name");
+  terms_->source().fail_on_character(start, is_raised(character.code)
+                                                ? "write ^ for a power"
+                                                : "retype it as an operator, a number or a name");
 }
 
 }  // namespace gavel::wolfram
