@@ -3,6 +3,7 @@ project(gavel VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A constrained nonlinear global optimizer that verifies its points")
 
 set(GAVEL_CUDA AUTO CACHE STRING "Build the GPU back end: ON, OFF, or AUTO if nvcc is found")
+set(GAVEL_MPI AUTO CACHE STRING "Build the part that works under mpirun: ON, OFF, or AUTO")
 option(GAVEL_TESTS "Build the tests and the benchmark program" ${PROJECT_IS_TOP_LEVEL})
 option(GAVEL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(GAVEL_FUZZ "Build the fuzzers, with Clang" OFF)

@@ -15,6 +15,7 @@ from reading import reading
 from rivals import rivals
 from scaling import scaling
 from solving import feasible, infeasible
+from sweeping import ranks, sweeps
 
 BENCHMARKS = {
     run.__name__: run
@@ -39,6 +40,8 @@ BENCHMARKS = {
         ampl,
         smtlib,
         readers,
+        sweeps,
+        ranks,
     )
 }
 

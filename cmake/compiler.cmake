@@ -8,6 +8,10 @@ target_link_libraries(gavel_private INTERFACE
 # Outward rounding, and equal bits on the CPU and the GPU, need each operation rounded as written.
 set(cxx_flags -ffp-contract=off -fno-fast-math -fno-math-errno -fno-semantic-interposition
               -Wall -Wextra -Wpedantic)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+  # It sees overflows in its own std::string (GCC bug 105329).
+  list(APPEND cxx_flags -Wno-restrict -Wno-stringop-overflow -Wno-array-bounds)
+endif()
 set(cuda_flags --fmad=false -Xcompiler=-ffp-contract=off,-Wall,-Wextra)
 if(GAVEL_STRICT)
   list(APPEND cxx_flags -Werror)

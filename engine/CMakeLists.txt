@@ -1,5 +1,5 @@
 add_library(gavel STATIC
-  support/source.cpp support/text.cpp support/workers.cpp
+  support/files.cpp support/source.cpp support/text.cpp support/workers.cpp
   numeric/big_interval.cpp numeric/interval.cpp numeric/precise.cpp numeric/rational.cpp
   model/collect.cpp model/expand_angles.cpp model/expansion.cpp model/factor.cpp model/folding.cpp
   model/graph.cpp
@@ -23,7 +23,7 @@ add_library(gavel STATIC
   search/refinement.cpp search/repair.cpp search/repair_tape.cpp
   search/search.cpp search/sizing.cpp search/slsqp.cpp
   proof/boxes.cpp proof/lemmas.cpp proof/lowering.cpp proof/planner.cpp proof/prover.cpp
-  proof/relaxation.cpp
+  proof/relaxation.cpp proof/open_work.cpp
   proof/certificate_writer.cpp proof/journal.cpp proof/slopes.cpp
   checker/checker.cpp checker/contractor.cpp checker/enclosures.cpp checker/functions.cpp
   checker/heading.cpp checker/identities.cpp checker/plain.cpp checker/range.cpp checker/refuter.cpp
@@ -32,12 +32,18 @@ add_library(gavel STATIC
   cpu/tape_runner.cpp
   run/agreement.cpp run/compare.cpp run/evaluation.cpp run/json_output.cpp run/names.cpp
   run/options.cpp run/problem.cpp run/proof_run.cpp run/explain.cpp run/session.cpp
-  run/solve.cpp run/text_output.cpp run/verification.cpp run/foreign_output.cpp)
+  run/solve.cpp run/text_output.cpp run/verification.cpp run/foreign_output.cpp
+  run/checkpoint.cpp run/identity.cpp run/proof_sharing.cpp run/split_backend.cpp run/crew.cpp
+  sweep/blocks.cpp sweep/jobs.cpp sweep/journal.cpp sweep/lanes.cpp sweep/lifting.cpp
+  sweep/output.cpp sweep/parameters.cpp sweep/schedule.cpp sweep/sweep.cpp sweep/table.cpp
+  sweep/table_reader.cpp
+  report/chart.cpp report/map.cpp report/page.cpp report/runs.cpp report/slice.cpp)
 add_library(gavel::gavel ALIAS gavel)
 gavel_precompile(gavel)
 target_compile_features(gavel PUBLIC cxx_std_20)
 target_include_directories(gavel PUBLIC include)
-target_link_libraries(gavel PRIVATE gavel_private gavel_NLopt gavel_SLEEF gavel_TBB gavel_utf8proc)
+target_link_libraries(gavel PRIVATE gavel_private
+  gavel_cereal gavel_csv gavel_NLopt gavel_SLEEF gavel_TBB gavel_utf8proc Threads::Threads)
 set_source_files_properties(run/names.cpp PROPERTIES
   COMPILE_DEFINITIONS GAVEL_VERSION="${PROJECT_VERSION}")
 
@@ -71,7 +77,18 @@ else()
 endif()
 
 # The program sees the public headers, and nothing beneath them.
-add_executable(gavel_program cli/ampl.cpp cli/arguments.cpp cli/interrupt.cpp cli/main.cpp cli/progress_line.cpp)
+add_executable(gavel_program cli/ampl.cpp cli/arguments.cpp cli/commands.cpp cli/mpi.cpp
+  cli/interrupt.cpp cli/main.cpp cli/progress_line.cpp)
 set_target_properties(gavel_program PROPERTIES OUTPUT_NAME gavel)
 target_compile_options(gavel_program PRIVATE ${cxx_flags})
-target_link_libraries(gavel_program PRIVATE gavel::gavel gavel_CLI11 gavel_fmt Threads::Threads)
+target_link_libraries(gavel_program PRIVATE gavel::gavel gavel_CLI11 gavel_fmt ${CMAKE_DL_LIBS})
+
+if(GAVEL_HAS_MPI)
+  add_library(gavel_mpi MODULE mpi/plugin.cpp)
+  target_include_directories(gavel_mpi PRIVATE include)
+  target_compile_options(gavel_mpi PRIVATE ${cxx_flags})
+  target_link_libraries(gavel_mpi PRIVATE MPI::MPI_CXX)
+  set_target_properties(gavel_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  set_target_properties(gavel_program PROPERTIES BUILD_RPATH $ORIGIN)
+  add_dependencies(gavel_program gavel_mpi)
+endif()

@@ -28,21 +28,11 @@ std::string version_text(int version) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
 }
 
-cudaDeviceProp open_first_card() {
-  int driver = 0;
-  GAVEL_CUDA(cudaDriverGetVersion, &driver);
-  if (driver == 0) throw BackendError("no NVIDIA driver is installed (libcuda.so.1 was not found)");
-  int count = 0;
-  const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaErrorInsufficientDriver) {
-    throw BackendError("the NVIDIA driver supports CUDA " + version_text(driver) +
-                       ", but this build needs " + version_text(CUDART_VERSION));
-  }
-  if (status == cudaErrorNoDevice) throw BackendError("no CUDA card was found");
-  check(status, "cudaGetDeviceCount");
+cudaDeviceProp open_card(int number) {
+  static_cast<void>(count_cuda_devices());
   cudaDeviceProp card{};
-  GAVEL_CUDA(cudaGetDeviceProperties, &card, 0);
-  GAVEL_CUDA(cudaSetDevice, 0);
+  GAVEL_CUDA(cudaGetDeviceProperties, &card, number);
+  GAVEL_CUDA(cudaSetDevice, number);
   return card;
 }
 
@@ -62,6 +52,8 @@ std::shared_ptr<CUevent_st> make_event() {
 
 class CudaDevice final : public Device {
  public:
+  explicit CudaDevice(int number) : number_(number) {}
+
   std::string name() const override { return card_.name; }
 
   std::size_t resident_threads() const override {
@@ -69,6 +61,7 @@ class CudaDevice final : public Device {
   }
 
   std::shared_ptr<void> allocate(std::size_t bytes) override {
+    select();
     void* memory = nullptr;
     GAVEL_CUDA(cudaMalloc, &memory, bytes);
     return {memory, cudaFree};
@@ -96,6 +89,7 @@ class CudaDevice final : public Device {
   }
 
   double wait() override {
+    select();
     GAVEL_CUDA(cudaStreamSynchronize, stream_.get());
     float milliseconds = 0;
     if (busy_) GAVEL_CUDA(cudaEventElapsedTime, &milliseconds, began_.get(), ended_.get());
@@ -104,6 +98,9 @@ class CudaDevice final : public Device {
   }
 
  private:
+  /// The runtime keeps a current card for each thread.
+  void select() const { GAVEL_CUDA(cudaSetDevice, number_); }
+
   template <class Body>
   void enqueue(const Body& body, unsigned blocks, std::size_t thread_count) {
     run_threads<<<blocks, threads_per_block, 0, stream_.get()>>>(body, thread_count);
@@ -113,6 +110,7 @@ class CudaDevice final : public Device {
   /// Events time the device itself, which may finish long before the host waits for it.
   template <class Work>
   void timed(const Work& work) {
+    select();
     if (!busy_) GAVEL_CUDA(cudaEventRecord, began_.get(), stream_.get());
     busy_ = true;
     work();
@@ -120,11 +118,13 @@ class CudaDevice final : public Device {
   }
 
   void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind direction) {
+    select();
     GAVEL_CUDA(cudaMemcpyAsync, to, from, bytes, direction, stream_.get());
     GAVEL_CUDA(cudaStreamSynchronize, stream_.get());
   }
 
-  cudaDeviceProp card_ = open_first_card();
+  int number_;
+  cudaDeviceProp card_ = open_card(number_);
   std::shared_ptr<CUstream_st> stream_ = make_stream();
   std::shared_ptr<CUevent_st> began_ = make_event();
   std::shared_ptr<CUevent_st> ended_ = make_event();
@@ -134,6 +134,23 @@ class CudaDevice final : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> open_cuda_device() { return std::make_unique<CudaDevice>(); }
+int count_cuda_devices() {
+  int driver = 0;
+  GAVEL_CUDA(cudaDriverGetVersion, &driver);
+  if (driver == 0) throw BackendError("no NVIDIA driver is installed (libcuda.so.1 was not found)");
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorInsufficientDriver) {
+    throw BackendError("the NVIDIA driver supports CUDA " + version_text(driver) +
+                       ", but this build needs " + version_text(CUDART_VERSION));
+  }
+  if (status == cudaErrorNoDevice) throw BackendError("no CUDA card was found");
+  check(status, "cudaGetDeviceCount");
+  return count;
+}
+
+std::unique_ptr<Device> open_cuda_device(int number) {
+  return std::make_unique<CudaDevice>(number);
+}
 
 }  // namespace gavel

@@ -13,7 +13,8 @@ namespace gavel {
 using Kernel = std::variant<threads::Breed, threads::Rescore, threads::Migrate, threads::Evaluate,
                             threads::Survive, threads::Elect, threads::WalkStage, threads::Prune>;
 
-/// A GPU with one queue of work. Every method throws `BackendError` if the device fails.
+/// A GPU with one queue of work. Any thread may use it. Every method throws `BackendError` if the
+/// device fails.
 class Device {
  public:
   Device() = default;
@@ -40,7 +41,8 @@ class Device {
   virtual double wait() = 0;
 };
 
-/// The first CUDA card. Throws a `BackendError` that says what is missing, if anything is.
-[[nodiscard]] std::unique_ptr<Device> open_cuda_device();
+/// Of the visible cards. These throw a `BackendError` that says what is missing, if there is none.
+[[nodiscard]] int count_cuda_devices();
+[[nodiscard]] std::unique_ptr<Device> open_cuda_device(int number = 0);
 
 }  // namespace gavel

@@ -90,6 +90,18 @@ class DevicePopulation final : public Population {
     return {std::move(reports), step * walk.teams * Walk::evaluations_in_a_step(shape_)};
   }
 
+  std::vector<double> individuals_of(std::size_t island) override {
+    std::vector<double> values(shape_.island_values());
+    device_.download(values.data(), parents_.get() + island * values.size(),
+                     values.size() * sizeof(double));
+    return values;
+  }
+
+  void settle(std::size_t island, std::span<const double> individuals) override {
+    device_.upload(parents_.get() + island * individuals.size(), individuals.data(),
+                   individuals.size_bytes());
+  }
+
   [[nodiscard]] std::string device() const override { return device_.name(); }
   [[nodiscard]] BackendTimes times() const override { return times_; }
 

@@ -3,7 +3,9 @@
 
 namespace gavel {
 
-std::unique_ptr<Device> open_cuda_device() {
+int count_cuda_devices() { return open_cuda_device() ? 1 : 0; }
+
+std::unique_ptr<Device> open_cuda_device(int /*number*/) {
   throw BackendError("this build has no GPU support: install the CUDA Toolkit and build again");
 }
 

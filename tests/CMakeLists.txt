@@ -15,6 +15,7 @@ add_executable(gavel_tests
   checker/arithmetic_test.cpp checker/certificate_test.cpp
   kernels/backends_test.cpp kernels/random_test.cpp
   run/solve_test.cpp
+  sweep/sweep_test.cpp
   cli/program_test.cpp)
 target_include_directories(gavel_tests PRIVATE .)
 target_link_libraries(gavel_tests PRIVATE gavel::gavel gavel_private Catch2::Catch2)

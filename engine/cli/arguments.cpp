@@ -47,6 +47,19 @@ void add_choice(CLI::App& command, const std::string& flag, Value& field,
       ->check(CLI::IsMember(choices));
 }
 
+template <class Path>
+void add_output(CLI::App& command, const std::string& flag, const std::string& placeholder,
+                Path& field, const std::string& help) {
+  const auto is_named = [](const std::string& name) {
+    return name.empty() || name == "-" ? "name a file" : "";
+  };
+  command
+      .add_option_function<std::string>(
+          flag, [&field](const std::string& name) { field = name; }, help)
+      ->type_name(placeholder)
+      ->check(is_named);
+}
+
 CLI::App& add_command(CLI::App& app, Command which, const std::string& name,
                       const std::string& help, Arguments& arguments) {
   CLI::App& command = *app.add_subcommand(name, help);
@@ -77,7 +90,8 @@ void add_threads(CLI::App& command, Options& options) {
                   "Use at most this many cores (default all)");
 }
 
-void add_search_options(CLI::App& command, Options& options) {
+void add_search_options(CLI::App& command, Arguments& arguments) {
+  Options& options = arguments.options;
   const Options defaults;
   const auto with = [](std::string_view help, auto value) {
     return fmt::format("{} (default {})", help, value);
@@ -106,15 +120,9 @@ void add_search_options(CLI::App& command, Options& options) {
   command.add_flag_callback(
       "--no-lemmas", [&options] { options.lemmas = false; },
       "Prove without symbolic sums of constraints");
-  const auto is_named = [](const std::string& name) {
-    return name.empty() || name == "-" ? "name a file" : "";
-  };
-  command
-      .add_option_function<std::string>(
-          "--certificate", [&options](const std::string& name) { options.certificate = name; },
-          "Write a proof of infeasible or optimal, for 'gavel verify'")
-      ->type_name("OUT")
-      ->check(is_named);
+  add_output(command, "--report", "OUT.html", arguments.report_file, "Write a page with pictures");
+  add_output(command, "--certificate", command.get_name() == "sweep" ? "DIR" : "OUT",
+             options.certificate, "Write a proof of infeasible or optimal, for 'gavel verify'");
   add_number<std::uint64_t>(command, "--certificate-limit", "BYTES", options.certificate_limit,
                             "Write no larger certificate than this (default 1 GiB)");
   command.add_flag("--explain", options.explain,
@@ -145,6 +153,22 @@ void add_search_options(CLI::App& command, Options& options) {
                   with("Fruitless restarts for each island that end a search", defaults.restarts));
 }
 
+void add_sweep(CLI::App& app, Arguments& arguments) {
+  CLI::App& sweep = add_command(app, Command::sweep, "sweep",
+                                "Give a verdict for each row of parameter values", arguments);
+  sweep
+      .add_option("--table", arguments.table_file,
+                  "A table with a column for each parameter to set")
+      ->type_name("POINTS.csv");
+  sweep.add_option("--grid", arguments.grids, "Evenly spaced values of a parameter; repeatable")
+      ->type_name("NAME=FROM:TO:COUNT")
+      ->allow_extra_args(false);
+  add_output(sweep, "--out", "RESULTS.csv", arguments.sweep.out,
+             "Write the results here, and keep a journal");
+  sweep.add_flag("--resume", arguments.sweep.resume, "Keep the rows that the journal has");
+  add_search_options(sweep, arguments);
+}
+
 }  // namespace
 
 std::optional<Arguments> parse_arguments(const std::vector<std::string>& words) {
@@ -160,7 +184,12 @@ std::optional<Arguments> parse_arguments(const std::vector<std::string>& words) 
       add_command(app, Command::solve, "solve", "Search for a verified point", arguments);
   solve.add_flag("--wolfram", arguments.wolfram, "Print the point as exact Wolfram Language rules")
       ->excludes("--json");
-  add_search_options(solve, arguments.options);
+  add_output(solve, "--checkpoint", "FILE", arguments.options.checkpoint,
+             "Save progress here, and go on from it if it exists");
+  add_number<double>(solve, "--checkpoint-interval", "SECONDS",
+                     arguments.options.checkpoint_interval, "Between saves (default 10)");
+  add_search_options(solve, arguments);
+  add_sweep(app, arguments);
   add_command(app, Command::eval, "eval",
               "Check a point, and show each constraint's value and margin", arguments)
       .add_option("--at", arguments.point_file,
@@ -169,7 +198,7 @@ std::optional<Arguments> parse_arguments(const std::vector<std::string>& words) 
       ->required();
   add_search_options(add_command(app, Command::compare, "compare",
                                  "Make the same run on each back end", arguments),
-                     arguments.options);
+                     arguments);
   CLI::App& verify = add_command(app, Command::verify, "verify",
                                  "Check a certificate without trusting the solver", arguments);
   verify
@@ -184,7 +213,8 @@ std::optional<Arguments> parse_arguments(const std::vector<std::string>& words) 
   const auto misuse = [&](std::string_view cause) {
     const std::string advice =
         app.get_subcommands().empty()
-            ? "The commands are solve, eval, compare, verify and convert; see 'gavel --help'."
+            ? "The commands are solve, eval, sweep, compare, verify and convert; see 'gavel "
+              "--help'."
             : fmt::format("See 'gavel {} --help'.", app.get_subcommands()[0]->get_name());
     return InputError(fmt::format("error: {:.200}\n{}", cause, advice));
   };

@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "gavel/problem.hpp"
+#include "gavel/sweep.hpp"
 
 namespace gavel::cli {
 
-enum class Command : std::uint8_t { solve, eval, compare, verify, convert, ampl };
+enum class Command : std::uint8_t { solve, eval, sweep, compare, verify, convert, ampl };
 
 struct Arguments {
   Command command = Command::solve;
@@ -20,7 +20,11 @@ struct Arguments {
   Format format = Format::by_extension;
   bool json = false;
   bool wolfram = false;
+  std::string table_file;
+  std::vector<std::string> grids;  ///< Each is NAME=FROM:TO:COUNT.
+  std::string report_file;
   Options options;
+  SweepOptions sweep;
 };
 
 /// Empty once it has printed the help or the version. Throws `InputError` for bad usage.

@@ -19,6 +19,16 @@ ProgressLine::~ProgressLine() {
   if (visible_) static_cast<void>(std::fputs(wipe_line, stderr));
 }
 
+void ProgressLine::show(const SweepProgress& progress) {
+  constexpr std::size_t bar_length = 24;
+  visible_ = true;
+  const std::string bar(bar_length * progress.done() / progress.rows, '#');
+  const auto left = static_cast<long>(std::min(std::ceil(progress.seconds_left), 1e9));
+  fmt::print(stderr, "{}[{:<{}}] {} feasible, {} infeasible, {} unknown of {}  {}:{:02}:{:02} left",
+             wipe_line, bar, bar_length, progress.feasible, progress.infeasible, progress.unknown,
+             progress.rows, left / 3600, left / 60 % 60, left % 60);
+}
+
 void ProgressLine::show(const Progress& progress) {
   if (std::abs(progress.seconds - shown_at_) < seconds_between_updates) return;
   shown_at_ = progress.seconds;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gavel/options.hpp"
+#include "gavel/sweep.hpp"
 
 namespace gavel::cli {
 
@@ -12,6 +12,7 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine();
 
+  void show(const SweepProgress& progress);
   void show(const Progress& progress);
 
  private:

@@ -42,9 +42,7 @@ class HostPopulation final : public Population {
   EpochResult finish(const Deadline& deadline) override {
     const auto start = Clock::now();
     const Shape& shape = plan_.shape;
-    while (parents_.size() < epoch_->islands()) {
-      parents_.push_back(allocate<double>(shape.island_values()));
-    }
+    make_room_for(epoch_->islands());
     std::vector<double> reports(epoch_->islands() * shape.report_values(), undefined);
     std::atomic<std::uint64_t> generations = 0;
     workers_.for_each(epoch_->islands(), [&](std::size_t island, std::size_t worker) {
@@ -74,6 +72,15 @@ class HostPopulation final : public Population {
     return {std::move(reports), steps * Walk::evaluations_in_a_step(shape)};
   }
 
+  std::vector<double> individuals_of(std::size_t island) override {
+    return {parents_[island].get(), parents_[island].get() + plan_.shape.island_values()};
+  }
+
+  void settle(std::size_t island, std::span<const double> individuals) override {
+    make_room_for(island + 1);
+    std::ranges::copy(individuals, parents_[island].get());
+  }
+
   [[nodiscard]] std::string device() const override { return kernels_.name; }
   [[nodiscard]] BackendTimes times() const override { return times_; }
 
@@ -85,6 +92,12 @@ class HostPopulation final : public Population {
     Aligned<double> repair_slots;
     double seconds_per_generation = 0;
   };
+
+  void make_room_for(std::size_t islands) {
+    while (parents_.size() < islands) {
+      parents_.push_back(allocate<double>(plan_.shape.island_values()));
+    }
+  }
 
   Scratch& scratch_of(std::size_t worker) {
     Scratch& scratch = scratches_[worker];

@@ -1,9 +1,9 @@
 #include "formats/certificate.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
+
+#include "support/hash.hpp"
 
 namespace gavel::certificate {
 namespace {
@@ -19,24 +19,6 @@ constexpr std::array operations = {
 #undef GAVEL_ROW
         Named{Op::If, "If"},
     Named{Op::Near, "Near"}};
-
-/// FNV-1a. Stored certificates depend on every detail of it.
-class Hash {
- public:
-  void add(std::string_view text) {
-    for (const char byte : text) add_byte(static_cast<unsigned char>(byte));
-    add_byte(0);
-  }
-  void add(std::uint64_t word) {
-    for (unsigned shift = 0; shift < 64; shift += 8) add_byte(word >> shift & 0xFF);
-  }
-  [[nodiscard]] std::uint64_t value() const { return value_; }
-
- private:
-  void add_byte(std::uint64_t byte) { value_ = (value_ ^ byte) * 0x100000001B3; }
-
-  std::uint64_t value_ = 0xCBF29CE484222325;
-};
 
 }  // namespace
 
@@ -73,7 +55,7 @@ std::string fingerprint_of(const Model& model) {
   Hash whole;
   for (const NodeId part : parts) whole.add(part == no_node ? 0 : hashes[part]);
   for (const Variable& variable : model.variables) whole.add(variable.integer ? "integer" : "real");
-  return fmt::format("{:016x}", whole.value());
+  return whole.digits();
 }
 
 }  // namespace gavel::certificate

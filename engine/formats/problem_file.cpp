@@ -150,8 +150,9 @@ class ProblemReader {
   NodeId read_bound(const JsonValue& bound, bool upper, const Declared& declared) {
     const std::string_view what = upper ? "the upper bound of" : "the lower bound of";
     const auto context = [&] { return context_of(what, declared.variable.name); };
-    if (bound.kind == null)
+    if (bound.kind == null) {
       document_.expect(bound, {}, context(), upper ? R"("inf")" : R"("-inf")");
+    }
     std::string text = bound.text;
     std::erase(text, ' ');
     const bool infinite = text == "inf" || text == "+inf" || text == "-inf" || text == "−inf";
@@ -201,8 +202,9 @@ class ProblemReader {
     if (const JsonValue* start = declared.entry->find("start")) {
       variable.start = variable.coordinate_of(
           nearest_to(read_constant(*start, "the start of", declared), *start));
-      if (!variable.start)
+      if (!variable.start) {
         source_->fail(start->where, "this start is not among the values", "pick one of them");
+      }
     }
     model_.add_variable(std::move(variable));
   }

@@ -294,8 +294,9 @@ class ProblemWriter {
       }
       const std::string expression = quoted(constraint.condition);
       keys.push_back(entry("expr", expression));
-      if (constraint.weight != 1)
+      if (constraint.weight != 1) {
         keys.push_back(entry("weight", fmt::format("{}", constraint.weight)));
+      }
       if (constraint.doubt != no_node) keys.push_back(entry("doubt", quoted(constraint.doubt)));
       lines.push_back(keys.size() == 1 ? expression : fmt::format("{{{}}}", fmt::join(keys, ", ")));
     }

@@ -7,10 +7,13 @@
 
 #include "formats/ampl/model_file.hpp"
 #include "formats/expression_parser.hpp"
+#include "formats/foreign/bounds.hpp"
 #include "formats/problem_file.hpp"
 #include "formats/smtlib/script.hpp"
 #include "formats/wolfram/script.hpp"
+#include "gavel/error.hpp"
 #include "support/text.hpp"
+#include "verify/domain.hpp"
 
 namespace gavel {
 namespace {
@@ -41,15 +44,63 @@ NodeId read_value(Model& model, const Parameter& parameter, std::string_view val
   return parser.result();
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): each round makes one more setting structural.
-Model restructured(const Model& model, const std::string& name, const Rational& value) {
-  Structure structure = model.structure;
-  structure[name] = value;
-  Model result = model.reread(structure);
-  result.reread = model.reread;
-  result.structure = std::move(structure);
-  for (const auto& [other, text] : model.settings) set_parameter(result, other, text);
-  return result;
+/// Returns false if the model has to be read again.
+bool set_parameter(Model& model, const Setting& setting) {
+  const auto& [name, value] = setting;
+  const auto source =
+      std::make_shared<const Source>("<setting>", fmt::format("{}={}", name, value));
+  Parameter& parameter = find_parameter(model, name, *source);
+  const Span where{name.size() + 1, value.size()};
+  NodeId node = no_node;
+  try {
+    node = read_value(model, parameter, value);
+  } catch (const ExpressionError& error) {
+    source->fail({where.offset + error.where.offset, error.where.length}, error.cause, error.hint);
+  }
+  if (!parameter.is_structural) {
+    model.graph.rebind(parameter.node, node);
+    parameter.text = value;
+    parameter.origin = {source, where};
+    if (model.reread) model.settings.emplace_back(name, value);
+    return true;
+  }
+  Expander expander(model.graph);
+  const std::optional<Rational> rational = expander.rational(node);
+  const auto is_used = [&](const Parameter& other) { return expander.depends_on(other.node); };
+  if (!rational || std::ranges::any_of(model.parameters, is_used)) {
+    source->fail(
+        where,
+        fmt::format("'{}' shapes the problem, so it has to be a rational number", printable(name)),
+        "write it as a decimal or a fraction");
+  }
+  model.structure[name] = *rational;
+  return false;
+}
+
+/// Each new reading may find that one more of the settings is structural.
+void read_again(Model& model) {
+  for (bool is_settled = false; !is_settled;) {
+    Model fresh = model.reread(model.structure);
+    fresh.reread = std::move(model.reread);
+    fresh.structure = std::move(model.structure);
+    fresh.readings = model.readings + 1;
+    is_settled = true;
+    for (auto& [name, value] : model.settings) {
+      if (!set_parameter(fresh, {std::move(name), std::move(value)})) is_settled = false;
+    }
+    model = std::move(fresh);
+  }
+}
+
+/// Bounds that came from constraints may cross under other values, which is no error.
+void release_wrong_bounds(Model& model) {
+  if (model.bounding_constraints.empty()) return;
+  try {
+    static_cast<void>(Domain(model, {}));
+  } catch (const InputError&) {
+    foreign::bound_again(model);
+    ++model.readings;
+  }
 }
 
 Format format_of(const std::filesystem::path& path) {
@@ -85,30 +136,11 @@ Model read_model(Source source, Format format, const Deadline& deadline) {
   return read_source(std::move(source), format, {}, deadline);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
-void set_parameter(Model& model, std::string_view name, std::string_view value) {
-  const auto setting =
-      std::make_shared<const Source>("<setting>", fmt::format("{}={}", name, value));
-  Parameter& parameter = find_parameter(model, name, *setting);
-  const Span where{name.size() + 1, value.size()};
-  NodeId node = no_node;
-  try {
-    node = read_value(model, parameter, value);
-  } catch (const ExpressionError& error) {
-    setting->fail({where.offset + error.where.offset, error.where.length}, error.cause, error.hint);
+void set_parameters(Model& model, std::span<const Setting> settings) {
+  for (const Setting& setting : settings) {
+    if (!set_parameter(model, setting)) read_again(model);
   }
-  if (!parameter.is_structural) {
-    model.graph.rebind(parameter.node, node);
-    parameter.text = value;
-    parameter.origin = {setting, where};
-    if (model.reread) model.settings.emplace_back(name, value);
-  } else if (const std::optional<Rational> rational = Expander(model.graph).rational(node)) {
-    model = restructured(model, parameter.name, *rational);
-  } else {
-    setting->fail(where,
-                  fmt::format("'{}' shapes the problem, so it has to be rational", printable(name)),
-                  "write it as a decimal or a fraction");
-  }
+  release_wrong_bounds(model);
 }
 
 }  // namespace gavel

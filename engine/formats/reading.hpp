@@ -12,8 +12,13 @@ namespace gavel {
                                const Deadline& deadline);
 [[nodiscard]] Model read_model(Source source, Format format, const Deadline& deadline = {});
 
-/// Gives a parameter the value of a constant expression. A structural one has the model read again.
-/// Throws `InputError`.
-void set_parameter(Model& model, std::string_view name, std::string_view value);
+struct Setting {
+  std::string name;
+  std::string value;  ///< A constant expression.
+};
+
+/// Gives parameters new values, in order. A structural one has the model read again. Throws
+/// `InputError`.
+void set_parameters(Model& model, std::span<const Setting> settings);
 
 }  // namespace gavel

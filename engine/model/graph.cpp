@@ -64,10 +64,9 @@ NodeId Graph::apply(Op op, NodeId a, NodeId b, NodeId c) {
   return append(node);
 }
 
-NodeId Graph::copy(const Graph& from, NodeId root) {
-  tsl::robin_map<NodeId, NodeId> images;
+NodeId Graph::copy(const Graph& from, NodeId root, tsl::robin_map<NodeId, NodeId>& images) {
   const auto is_copied = [&](NodeId id) { return images.contains(id); };
-  for (std::vector<NodeId> path{root}; !path.empty();) {
+  for (std::vector<NodeId> path{root}; !is_copied(root);) {
     const NodeId id = path.back();
     Node node = from[id];
     const std::span operands = std::span(node.args).first(arity(node.op));

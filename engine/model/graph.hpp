@@ -48,7 +48,8 @@ class Graph {
   NodeId apply(Op op, NodeId a, NodeId b = 0, NodeId c = 0);
 
   /// Copies an expression from another graph, with each parameter as its value.
-  NodeId copy(const Graph& from, NodeId root);
+  /// `images` says what has been copied, or is to be replaced, and gains the rest.
+  NodeId copy(const Graph& from, NodeId root, tsl::robin_map<NodeId, NodeId>& images);
 
   /// A new parameter, distinct from every other node.
   NodeId parameter(NodeId value);

@@ -28,9 +28,10 @@ PointProgram::PointProgram(const Formulas& formulas, std::span<const double> uni
     if (!is_constant(node)) continue;
     positions[id] = static_cast<std::uint32_t>(initial_values_.size());
     const Rational* literal = graph.literal(id);
-    initial_values_.push_back(literal != nullptr ? nearest_double(*literal)
-                                                 : uniforms[node.index()]);
+    initial_values_.push_back(literal != nullptr ? nearest_double(*literal) : undefined);
+    if (literal == nullptr) uniforms_.emplace_back(positions[id], node.index());
   }
+  set_uniforms(uniforms);
   for (const NodeId id : order) {
     const Node& node = graph[id];
     if (arity(node.op) == 0) continue;
@@ -41,6 +42,10 @@ PointProgram::PointProgram(const Formulas& formulas, std::span<const double> uni
                            [&](NodeId operand) { return positions[operand]; });
   }
   for (const NodeId root : formulas.roots) outputs_.push_back(positions[root]);
+}
+
+void PointProgram::set_uniforms(std::span<const double> uniforms) {
+  for (const auto& [position, index] : uniforms_) initial_values_[position] = uniforms[index];
 }
 
 std::vector<std::size_t> PointProgram::outputs_moved_by(

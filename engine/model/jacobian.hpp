@@ -16,6 +16,8 @@ class PointProgram {
   PointProgram() = default;
   PointProgram(const Formulas& formulas, std::span<const double> uniforms, std::size_t variables);
 
+  void set_uniforms(std::span<const double> uniforms);
+
   [[nodiscard]] std::size_t operations() const { return operations_.size(); }
   /// The outputs that depend on any of `variables`.
   [[nodiscard]] std::vector<std::size_t> outputs_moved_by(
@@ -32,6 +34,8 @@ class PointProgram {
 
   std::size_t variables_ = 0;
   std::vector<double> initial_values_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>>
+      uniforms_;  // Each one's value, and its index.
   std::vector<Operation> operations_;
   std::vector<std::uint32_t> outputs_;
 };

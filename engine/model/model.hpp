@@ -120,6 +120,9 @@ struct Model {
   /// Reads the same text again. A model with structural parameters needs it.
   std::function<Model(const Structure&)> reread;
   Structure structure;
+  std::size_t readings = 0;  ///< Grows whenever a setting changes the formulas.
+  /// The comparisons that the bounds came from, if any of those uses a parameter.
+  std::vector<Node> bounding_constraints;
   std::vector<std::pair<std::string, std::string>> settings;  ///< Of the other parameters.
 
  private:

@@ -18,9 +18,13 @@ void BoxPool::push(Box box, double bound, double volume) {
 }
 
 void BoxPool::pop() {
-  vacant_.push_back(heap_.front().offset);
-  volume_ -= heap_.front().volume;
   std::pop_heap(heap_.begin(), heap_.end());  // NOLINT(modernize-use-ranges)
+  pop_last();
+}
+
+void BoxPool::pop_last() {
+  vacant_.push_back(heap_.back().offset);
+  volume_ -= heap_.back().volume;
   heap_.pop_back();
 }
 

@@ -21,6 +21,8 @@ class BoxStack {
     return std::span(values_).subspan(k * fields_, fields_);
   }
 
+  [[nodiscard]] const std::vector<double>& values() const { return values_; }
+
   std::span<double> push(Box box) {
     values_.insert(values_.end(), box.begin(), box.end());
     return std::span(values_).last(fields_);
@@ -56,6 +58,7 @@ class BoxPool {
 
   void push(Box box, double bound, double volume);
   void pop();
+  void pop_last();
 
  private:
   struct Entry {

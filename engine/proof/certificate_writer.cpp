@@ -8,6 +8,7 @@
 #include "formats/certificate.hpp"
 #include "gavel/error.hpp"
 #include "proof/journal.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace gavel {
@@ -120,15 +121,6 @@ std::string heading(const Model& model, const Json& claim) {
   return fmt::format("{}{}\n{}\n", certificate::signature, certificate::version, line);
 }
 
-bool may_replace(const fs::path& path) {
-  std::error_code error;
-  if (!fs::exists(path, error)) return true;
-  if (!fs::is_regular_file(path, error)) return false;
-  std::string start(certificate::signature.size(), '\0');
-  std::ifstream(path).read(start.data(), std::ssize(start));
-  return start == certificate::signature || fs::is_empty(path, error);
-}
-
 std::string system_cause() { return std::generic_category().message(errno); }
 
 }  // namespace
@@ -140,7 +132,9 @@ CertificateWriter::CertificateWriter(const Options& options)
     return InputError(fmt::format("{}: error: cannot write the certificate: {}",
                                   printable(path.string(), 4096), cause));
   };
-  if (!may_replace(path)) throw refuse("something that is not a certificate has that name");
+  if (!may_replace(path, certificate::signature)) {
+    throw refuse("something that is not a certificate has that name");
+  }
   std::error_code error;
   path_ = fs::weakly_canonical(path, error);
   if (error) throw refuse(error.message());

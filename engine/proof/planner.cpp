@@ -90,6 +90,24 @@ void Planner::derive(double cutoff, const Deadline& deadline) {
   }
 }
 
+MethodChoice Planner::choice() const {
+  using enum MethodChoice::Extra;
+  const bool has_lemmas = with_lemmas_ && method_.relaxation == &*with_lemmas_;
+  const MethodChoice::Extra other = method_.relaxation == &plain_ ? none : slopes;
+  return {has_lemmas ? lemmas : other, method_.rule.focus, method_.rule.least_share, next_look_};
+}
+
+bool Planner::adopt(const MethodChoice& choice, double cutoff, const Deadline& deadline) {
+  using enum MethodChoice::Extra;
+  if (choice.extra != none) derive(cutoff, deadline);
+  Method method{&plain_, {choice.focus, choice.least_share}};
+  if (choice.extra == lemmas && with_lemmas_) method.relaxation = &*with_lemmas_;
+  if (choice.extra == slopes && with_slopes_) method.relaxation = &*with_slopes_;
+  if (method.rule.focus >= method.relaxation->program().output_count) method.rule.focus = 0;
+  next_look_ = choice.next_look;
+  return std::exchange(method_, method) != method;
+}
+
 std::vector<Method> Planner::rivals(bool lemmas_only) const {
   std::vector<Method> methods;
   const auto add_focuses = [&](const Relaxation& relaxation, std::size_t first) {

@@ -11,6 +11,19 @@
 
 namespace gavel {
 
+/// A method, as another planner for the same model can find it again. Checkpoints hold these
+/// fields.
+struct MethodChoice {
+  enum class Extra : std::uint8_t { none, lemmas, slopes };
+
+  void serialize(auto& archive) { archive(extra, focus, least_share, next_look); }
+
+  Extra extra = Extra::none;
+  std::uint64_t focus = 0;
+  double least_share = -1;
+  std::uint64_t next_look = 0;
+};
+
 /// Learns during a proof which method suits the problem, by sampling the tree that each would grow.
 class Planner {
  public:
@@ -22,6 +35,10 @@ class Planner {
 
   [[nodiscard]] Method method() const { return method_; }
   [[nodiscard]] std::uint64_t sampled_boxes() const { return sampled_boxes_; }
+
+  [[nodiscard]] MethodChoice choice() const;
+  /// Returns whether the method has changed. Throws `OutOfTime`.
+  bool adopt(const MethodChoice& choice, double cutoff, const Deadline& deadline);
 
   /// Call this as the count of boxes grows. It looks again each time that has grown fourfold, and
   /// returns true if another method is so much better that the proof should begin again with it.

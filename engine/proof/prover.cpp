@@ -20,18 +20,9 @@ constexpr std::size_t fewest_batches_in_a_task = 2;
 constexpr std::size_t most_batches_in_a_task = 256;
 constexpr std::size_t dives_for_each_shallow_box = 16;
 
-void widen(std::vector<Interval>& hull, std::size_t variable, Interval range) {
-  if (hull.size() == variable) hull.push_back(range);
-  hull[variable] = {std::min(hull[variable].low, range.low),
-                    std::max(hull[variable].high, range.high)};
-}
-
-void widen(std::vector<Interval>& hull, Box box) {
-  const std::size_t variables = box.size() / 2 - 1;
-  for (std::size_t k = 0; k < variables; ++k) widen(hull, k, {box[k], box[variables + k]});
-}
-
-double bound_of(Box box) { return box[box.size() - 2]; }
+/// A loan has so many of the pool's first boxes, and so many of its others once it has plenty.
+constexpr std::size_t first_boxes_in_a_loan = 64;
+constexpr std::size_t plenty_of_boxes = 2048;
 
 std::vector<double> middle_of(Box box) {
   std::vector<double> point(box.size() / 2 - 1);
@@ -42,27 +33,6 @@ std::vector<double> middle_of(Box box) {
 }
 
 }  // namespace
-
-void Prover::SetAside::offer(Box box) {
-  if (suspect.empty() || bound_of(box) <= bound_of(suspect)) suspect.assign(box.begin(), box.end());
-}
-
-void Prover::SetAside::add(Box box, double share) {
-  ++count;
-  least_bound = std::min(least_bound, bound_of(box));
-  volume += share;
-  widen(hull, box);
-  offer(box);
-}
-
-void Prover::SetAside::add(const SetAside& other) {
-  if (other.count == 0) return;
-  count += other.count;
-  least_bound = std::min(least_bound, other.least_bound);
-  volume += other.volume;
-  for (std::size_t k = 0; k < other.hull.size(); ++k) widen(hull, k, other.hull[k]);
-  offer(other.suspect);
-}
 
 Prover::Prover(Method method, Bounder& bounder, Workers& workers, Refutes refutes,
                Recorder recorder)
@@ -98,14 +68,14 @@ void Prover::advance(double cutoff, const Deadline& deadline) {
       budget / (fewest_batches_in_a_task * bounder_->batch_size()), 1, tasks_.size());
   // Diving excludes boxes fastest, but only work on the lowest bounds moves the bound.
   const std::uint64_t end_of_breadth = boxes_ + budget / dives_for_each_shallow_box;
-  while (is_best_first() && boxes_ < end_of_breadth && has_open_boxes() && !deadline.passed()) {
+  while (is_best_first() && boxes_ < end_of_breadth && has_work() && !deadline.passed()) {
     run_tasks(count, 1, deadline);
   }
   run_tasks(count, budget / count, deadline);
 }
 
 bool Prover::is_best_first() const {
-  return program_.has_objective && pool_.bytes() < most_pool_bytes;
+  return program_.has_objective && !is_smallest_first_ && pool_.bytes() < most_pool_bytes;
 }
 
 void Prover::run_tasks(std::size_t count, std::uint64_t budget, const Deadline& deadline) {
@@ -149,11 +119,14 @@ void Prover::gather() {
 }
 
 void Prover::move_to_pool(BoxStack& stack, std::size_t count) {
-  for (std::size_t k = 0; k < count; ++k) {
-    pool_.push(stack[k], program_.has_objective ? stack[k][program_.bound_field()] : -infinity,
-               share_of(stack[k]));
-  }
+  for (std::size_t k = 0; k < count; ++k) add_to_pool(stack[k]);
   stack.drop_bottom(count);
+}
+
+void Prover::add_to_pool(Box box) {
+  const bool has_bound = program_.has_objective && !is_smallest_first_;
+  pool_.push(box, has_bound ? box[program_.bound_field()] : -infinity,
+             is_smallest_first_ ? -share_of(box) : share_of(box));
 }
 
 void Prover::work(Task& task, std::uint64_t budget, std::size_t worker,
@@ -202,7 +175,7 @@ Fate Prover::file(Box box, Task& task, const Deadline& deadline) const {
 
 double Prover::share_of(Box box) const { return volume_share(box, first_box_, program_); }
 
-bool Prover::has_open_boxes() const {
+bool Prover::has_work() const {
   return pool_.size() > 0 ||
          std::ranges::any_of(tasks_, [](const Task& task) { return !task.stack.empty(); });
 }
@@ -211,21 +184,23 @@ bool Prover::has_refuted_points() const {
   return std::ranges::any_of(tasks_, &Task::has_refuted_points);
 }
 
+void Prover::for_each_outside_pool(const auto& visit) const {
+  const auto visit_all = [&](const BoxStack& stack) {
+    for (std::size_t k = 0; k < stack.size(); ++k) visit(stack[k]);
+  };
+  for (const Task& task : tasks_) visit_all(task.stack);
+  for (const auto& [number, stack] : loans_) visit_all(stack);
+}
+
 double Prover::bound() const {
   double least = std::min({cutoff_, aside_.least_bound, pool_.least_bound()});
-  for (const Task& task : tasks_) {
-    for (std::size_t k = 0; k < task.stack.size(); ++k) {
-      least = std::min(least, task.stack[k][program_.bound_field()]);
-    }
-  }
+  for_each_outside_pool([&](Box box) { least = std::min(least, box[program_.bound_field()]); });
   return least;
 }
 
 double Prover::excluded_share() const {
   double open = pool_.volume() + aside_.volume;
-  for (const Task& task : tasks_) {
-    for (std::size_t k = 0; k < task.stack.size(); ++k) open += share_of(task.stack[k]);
-  }
+  for_each_outside_pool([&](Box box) { open += share_of(box); });
   // Only a finished proof may show the whole.
   const double most = has_open_boxes() || has_set_aside() ? std::nextafter(1.0, 0.0) : 1;
   return std::clamp(1 - open, 0.0, most);
@@ -234,10 +209,54 @@ double Prover::excluded_share() const {
 std::vector<Interval> Prover::open_region() const {
   std::vector<Interval> hull = aside_.hull;
   for (std::size_t k = 0; k < pool_.size(); ++k) widen(hull, pool_[k]);
-  for (const Task& task : tasks_) {
-    for (std::size_t k = 0; k < task.stack.size(); ++k) widen(hull, task.stack[k]);
-  }
+  for_each_outside_pool([&](Box box) { widen(hull, box); });
   return hull;
+}
+
+OpenWork Prover::snapshot() const {
+  OpenWork work{{}, aside_, boxes_, has_refuted_points()};
+  const auto add = [&](Box box) { work.boxes.insert(work.boxes.end(), box.begin(), box.end()); };
+  for (std::size_t k = 0; k < pool_.size(); ++k) add(pool_[k]);
+  for_each_outside_pool(add);
+  return work;
+}
+
+OpenWork Prover::give_up() {
+  OpenWork work = snapshot();
+  pool_ = BoxPool(program_.box_fields());
+  for (Task& task : tasks_) task.stack.pop(task.stack.size());
+  aside_ = {};
+  boxes_ = 0;
+  return work;
+}
+
+void Prover::take_on(const OpenWork& work) {
+  for (Box boxes = work.boxes; !boxes.empty(); boxes = boxes.subspan(program_.box_fields())) {
+    add_to_pool(boxes.first(program_.box_fields()));
+  }
+  aside_.add(work.aside);
+  boxes_ += work.boxes_done;
+  if (work.has_refuted_points) tasks_[0].has_refuted_points = true;
+}
+
+/// What comes back is many small boxes. Unless as many went out, the pool would grow without end.
+std::vector<double> Prover::lend(std::uint64_t loan) {
+  const std::size_t first = std::min(first_boxes_in_a_loan, pool_.size() / 3);
+  if (first == 0) return {};
+  BoxStack& stack = loans_.try_emplace(loan, program_.box_fields()).first->second;
+  for (; stack.size() < first; pool_.pop()) stack.push(pool_[0]);
+  const std::size_t others = is_best_first() ? 0 : 2 * last_return_;
+  for (; stack.size() < first + others && pool_.size() > plenty_of_boxes; pool_.pop_last()) {
+    stack.push(pool_[pool_.size() - 1]);
+  }
+  return stack.values();
+}
+
+bool Prover::take_back(std::uint64_t loan, const OpenWork& work) {
+  if (loans_.erase(loan) == 0) return false;
+  take_on(work);
+  last_return_ = std::min(work.boxes.size() / program_.box_fields(), 8 * plenty_of_boxes);
+  return true;
 }
 
 std::vector<double> Prover::suspect_point() {

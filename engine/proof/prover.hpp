@@ -3,12 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "numeric/interval.hpp"
 #include "proof/bounder.hpp"
 #include "proof/boxes.hpp"
 #include "proof/journal.hpp"
+#include "proof/open_work.hpp"
 #include "proof/relaxation.hpp"
 #include "support/deadline.hpp"
 #include "support/workers.hpp"
@@ -35,7 +37,10 @@ class Prover {
   void advance(double cutoff, const Deadline& deadline);
 
   [[nodiscard]] std::uint64_t boxes() const { return boxes_; }
-  [[nodiscard]] bool has_open_boxes() const;
+  [[nodiscard]] bool has_open_boxes() const { return has_work() || !loans_.empty(); }
+  /// Whether any open box is not lent out.
+  [[nodiscard]] bool has_work() const;
+  [[nodiscard]] bool is_best_first() const;
   /// Whether any box was too small to split, or found no room in memory.
   [[nodiscard]] bool has_set_aside() const { return aside_.count > 0; }
   [[nodiscard]] double set_aside_bound() const { return aside_.least_bound; }
@@ -49,19 +54,18 @@ class Prover {
   /// The middle of a box that the proof is finding hard to exclude. Each call takes another.
   [[nodiscard]] std::vector<double> suspect_point();
 
+  [[nodiscard]] OpenWork snapshot() const;
+  /// Returns all that it has, and is then left with nothing.
+  [[nodiscard]] OpenWork give_up();
+  void take_on(const OpenWork& work);
+  /// For a prover that only works through loans: its bound and its share then mean nothing.
+  void take_smallest_first(bool is_so) { is_smallest_first_ = is_so; }
+  /// Some boxes, which count as open until they are taken back; or none, if there are few.
+  [[nodiscard]] std::vector<double> lend(std::uint64_t loan);
+  /// `work` is what is left of them. Returns false, and takes nothing, if there is no such loan.
+  bool take_back(std::uint64_t loan, const OpenWork& work);
+
  private:
-  struct SetAside {
-    void add(Box box, double share);
-    void add(const SetAside& other);
-    void offer(Box box);
-
-    std::uint64_t count = 0;
-    double least_bound = infinity;
-    double volume = 0;
-    std::vector<Interval> hull;
-    std::vector<double> suspect;  ///< The lowest bound since one was last taken.
-  };
-
   struct Task {
     BoxStack stack;
     BoxBatch batch;
@@ -72,13 +76,14 @@ class Prover {
   };
 
   [[nodiscard]] std::uint64_t slice() const;
-  [[nodiscard]] bool is_best_first() const;
   void run_tasks(std::size_t count, std::uint64_t budget, const Deadline& deadline);
   void deal(std::size_t tasks);
   void gather();
   void work(Task& task, std::uint64_t budget, std::size_t worker, const Deadline& deadline) const;
   certificate::Fate file(Box box, Task& task, const Deadline& deadline) const;
   void move_to_pool(BoxStack& stack, std::size_t count);
+  void add_to_pool(Box box);
+  void for_each_outside_pool(const auto& visit) const;
   [[nodiscard]] double share_of(Box box) const;
 
   BoundProgram program_;
@@ -90,6 +95,9 @@ class Prover {
   Recorder recorder_;
   BoxPool pool_;
   std::vector<Task> tasks_;
+  std::map<std::uint64_t, BoxStack> loans_;
+  std::size_t last_return_ = 0;
+  bool is_smallest_first_ = false;
   std::size_t most_stacked_;
   double least_batch_seconds_;
   SetAside aside_;

@@ -33,6 +33,7 @@ Table outputs_on(Backend backend, const Landscape& landscape, const Table& point
 
 Comparison compare(const Problem& problem, const Options& options) {
   const DefaultFloatEnvironment environment;
+  if (!options.checkpoint.empty()) throw InputError("error: a comparison cannot have a checkpoint");
   Comparison comparison;
   for (const Backend backend : {Backend::cpu, Backend::gpu, Backend::reference}) {
     if (!comparison.runs.empty() && options.stop.stop_requested()) {
@@ -42,6 +43,7 @@ Comparison compare(const Problem& problem, const Options& options) {
     Options run_options = options;
     run_options.backend = backend;
     run_options.started.reset();
+    run_options.cluster = nullptr;
     try {
       comparison.runs.push_back({solve(problem, run_options)});
     } catch (const BackendError& error) {

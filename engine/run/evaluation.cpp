@@ -12,30 +12,6 @@
 namespace gavel {
 namespace {
 
-std::vector<double> in_model_order(const Model& model, const Point& point) {
-  if (point.names.size() != model.variables.size() || point.values.size() != point.names.size()) {
-    throw InputError(
-        fmt::format("error: the point needs one name and one value for each of {} variables",
-                    model.variables.size()));
-  }
-  std::vector<double> values;
-  for (const Variable& variable : model.variables) {
-    const std::size_t k = values.size();
-    values.push_back(point.names[k] == variable.name ? point.values[k] : point.at(variable.name));
-    if (!std::isfinite(values.back())) {
-      throw InputError(
-          fmt::format("error: the value of '{}' is not finite", printable(variable.name)));
-    }
-    const std::optional<double> coordinate = variable.coordinate_of(values.back());
-    if (!coordinate) {
-      throw InputError(fmt::format("error: {} is not among the values of '{}'", values.back(),
-                                   printable(variable.name)));
-    }
-    values.back() = *coordinate;
-  }
-  return values;
-}
-
 /// Whether a solution is shown to need no tolerance.
 bool is_exact(const Model& model, const Domain& domain, std::span<const double> point,
               const Deadline& deadline) {
@@ -48,8 +24,9 @@ bool is_exact(const Model& model, const Domain& domain, std::span<const double> 
     const auto values =
         Plan(model.graph, conditions, domain.fixed).enclose(IntervalArithmetic{}, point, deadline);
     if (std::ranges::any_of(values,
-                            [](auto& value) { return value.defined() && value.range.high == 0; }))
+                            [](auto& value) { return value.defined() && value.range.high == 0; })) {
       return false;
+    }
     const PreciseArithmetic arithmetic(precisions[1]);
     return std::ranges::all_of(
         Plan(model.graph, conditions, domain.fixed).enclose(arithmetic, point, deadline),
@@ -62,6 +39,38 @@ bool is_exact(const Model& model, const Domain& domain, std::span<const double> 
 }
 
 }  // namespace
+
+std::vector<double> coordinates_of(const Model& model, const Point& point,
+                                   std::vector<double> coordinates) {
+  const bool is_whole = coordinates.empty();
+  if (point.values.size() != point.names.size() ||
+      (is_whole && point.names.size() != model.variables.size())) {
+    throw InputError(
+        fmt::format("error: the point needs one name and one value for each of {} variables",
+                    model.variables.size()));
+  }
+  coordinates.resize(model.variables.size(), undefined);
+  tsl::robin_map<std::string_view, std::size_t> positions;
+  for (const Variable& variable : model.variables) {
+    positions.emplace(variable.name, positions.size());
+  }
+  for (std::size_t k = 0; k < point.names.size(); ++k) {
+    const auto refuse = [&](std::string_view cause) {
+      return InputError(fmt::format("error: '{}' {}", printable(point.names[k]), cause));
+    };
+    const auto position = positions.find(point.names[k]);
+    if (position == positions.end()) throw refuse("is no variable, or is given twice");
+    if (!std::isfinite(point.values[k])) throw refuse("has a value that is not finite");
+    const std::optional<double> coordinate =
+        model.variables[position->second].coordinate_of(point.values[k]);
+    if (!coordinate) {
+      throw refuse(fmt::format("does not have {} among its values", point.values[k]));
+    }
+    coordinates[position->second] = *coordinate;
+    positions.erase(position);
+  }
+  return coordinates;
+}
 
 Evaluation describe(const Model& model, const Domain& domain, std::span<const double> point,
                     const Check& check, const Deadline& deadline) {
@@ -88,7 +97,7 @@ Evaluation describe(const Model& model, const Domain& domain, std::span<const do
 Evaluation evaluate(const Problem& problem, const Point& point) {
   const DefaultFloatEnvironment environment;
   const Model& model = problem.model();
-  const std::vector<double> values = in_model_order(model, point);
+  const std::vector<double> values = coordinates_of(model, point);
   const Domain domain(model, {});
   return describe(model, domain, values, Verifier(model, domain).check(values, Effort::digits, {}),
                   {});

@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "run/solve.hpp"
+
 namespace gavel {
 namespace {
 
@@ -29,7 +31,7 @@ Model with_only(const Model& model, std::span<const std::size_t> constraints) {
 
 }  // namespace
 
-void explain(const Model& model, const Options& options, const Deadline& deadline, SolveModel solve,
+void explain(const Model& model, const Options& options, const Deadline& deadline, Session& session,
              Result& result) {
   std::set<std::size_t> tried;
   bool all_needed = true;
@@ -44,15 +46,15 @@ void explain(const Model& model, const Options& options, const Deadline& deadlin
     std::vector<std::size_t> rest = result.conflict;
     std::erase(rest, dropped);
 
-    Options trial = options;
+    Options trial = for_a_part(options);
     trial.explain = trial.center = false;
-    trial.certificate.clear();
     trial.target.reset();
-    trial.started.reset();
     trial.time_limit =
         std::chrono::duration<double>(deadline.remaining() / static_cast<double>(left));
     if (trial.max_evaluations) *trial.max_evaluations -= result.evaluations;
-    const Result outcome = solve(with_only(model, rest), trial);
+    const Model part = with_only(model, rest);
+    std::optional<Landscape> landscape;
+    const Result outcome = solve_model(part, trial, {session, landscape}).result;
     result.evaluations += outcome.evaluations;
     result.boxes += outcome.boxes;
     all_needed = all_needed && outcome.verdict != Verdict::unknown;

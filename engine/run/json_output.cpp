@@ -1,3 +1,6 @@
+#include "run/json_output.hpp"
+
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -91,7 +94,85 @@ Json json_of(const Result& result) {
           {"seed", result.seed}};
 }
 
+template <class Value>
+std::optional<Value> optional_of(const Json& value) {
+  return value.is_null() ? std::nullopt : std::optional(value.get<Value>());
+}
+
+Point point_of(const Json& object) {
+  Point point;
+  for (const auto& [name, value] : object.items()) {
+    point.names.push_back(name);
+    point.values.push_back(value);
+  }
+  return point;
+}
+
+template <class Enum>
+Enum named(const Json& name, Enum last) {
+  auto number = static_cast<int>(last);
+  while (number > 0 && to_string(static_cast<Enum>(number)) != name.get_ref<const std::string&>()) {
+    --number;
+  }
+  return static_cast<Enum>(number);
+}
+
+void read_proof(const Json& json, Result& result) {
+  for (const auto& [name, ends] : json.at("open_region").items()) {
+    const auto end = [](const Json& value) {
+      return value.is_string() ? std::stod(value.get<std::string>()) : value.get<double>();
+    };
+    result.open_region.push_back({name, end(ends.at(0)), end(ends.at(1))});
+  }
+  if (const Json& conflict = json.at("conflict"); !conflict.is_null()) {
+    auto next = result.constraints.begin();
+    for (const Json& name : conflict.at("constraints")) {
+      next = std::ranges::find(next, result.constraints.end(), name.get<std::string>(),
+                               &ConstraintReport::name);
+      if (next != result.constraints.end()) {
+        result.conflict.push_back(next++ - result.constraints.begin());
+      }
+    }
+    result.conflict_needs_objective = conflict.at("needs_objective");
+    result.conflict_is_minimal = conflict.at("minimal");
+  }
+  if (const Json& report = json.at("certificate"); !report.is_null()) {
+    result.certificate = {report.at("written"), report.at("bytes"),
+                          optional_of<std::string>(report.at("reason")).value_or("")};
+  }
+  result.bound = optional_of<double>(json.at("bound"));
+  result.excluded = json.at("excluded");
+  result.boxes = json.at("boxes");
+}
+
 }  // namespace
+
+Result result_from_json(std::string_view text) {
+  const Json json = Json::parse(text);
+  Result result;
+  result.verdict = named(json.at("verdict"), Verdict::unknown);
+  result.stopped_by = named(json.at("stopped_by"), StopReason::empty_domain);
+  result.point = point_of(json.at("point"));
+  result.closest = point_of(json.at("closest"));
+  result.uses_tolerance = json.at("uses_tolerance");
+  result.objective = optional_of<double>(json.at("objective"));
+  for (const Json& each : json.at("constraints")) {
+    result.constraints.push_back({each.at("name"), "", optional_of<double>(each.at("value")),
+                                  optional_of<double>(each.at("margin")),
+                                  optional_of<bool>(each.at("satisfied"))});
+  }
+  read_proof(json, result);
+  result.evaluations = json.at("evaluations");
+  result.restarts = json.at("restarts");
+  result.seconds = json.at("seconds");
+  result.setup_seconds = json.at("setup_seconds");
+  result.times = {json.at("startup_seconds"), json.at("transfer_seconds"),
+                  json.at("compute_seconds")};
+  result.backend = named(json.at("backend"), Backend::reference);
+  result.device = json.at("device");
+  result.seed = json.at("seed");
+  return result;
+}
 
 std::string to_json(const Result& result) { return json_of(result).dump(); }
 

@@ -28,6 +28,10 @@ void validate(const Options& options) {
   require(options.restarts > 0, "the number of restarts must be above zero");
   require(std::isfinite(options.target.value_or(0)), "the target must be a finite number");
   require(options.prove || options.certificate.empty(), "a certificate needs a proof");
+  require(options.certificate.empty() || options.checkpoint.empty(),
+          "a certificate needs the whole proof in one run, so it cannot go with a checkpoint");
+  require(options.checkpoint_interval.count() >= 0,
+          "the time between checkpoints must be zero or more");
   require(!(options.center && options.target),
           "centering sets the objective aside, so it cannot have a target");
 }

@@ -39,8 +39,9 @@ const std::vector<std::string>& Problem::notes() const { return model_->notes; }
 
 void Problem::set(std::string_view parameter, std::string_view value) {
   const DefaultFloatEnvironment environment;
-  if (model_.use_count() > 1) model_ = std::make_shared<Model>(*model_);
-  set_parameter(*model_, parameter, value);
+  Model changed = *model_;  // So that a value that is refused changes nothing.
+  set_parameters(changed, std::array{Setting{std::string(parameter), std::string(value)}});
+  model_ = std::make_shared<Model>(std::move(changed));
 }
 
 Point Problem::load_point(const std::filesystem::path& path) const {

@@ -16,6 +16,7 @@ constexpr double promising_without_a_point = 0.002;
 constexpr double promising_with_a_point = 0.5;
 constexpr double work_that_doubles_the_share = 2e8;
 constexpr double greatest_share = 16;
+constexpr double shared_slice_seconds = 0.005;
 /// Boxes without a better bound. Far out, intervals often give the same bound for ever.
 constexpr std::uint64_t patience_when_unbounded = 2'000'000;
 
@@ -55,6 +56,7 @@ void ProofRun::begin(const Deadline& deadline) {
     abandoned_bound_ = std::max(abandoned_bound_, bound_);
   }
   prover_.reset();
+  inherited_blame_.clear();
   bounder_ = session_->bounder_for(*planner_->method().relaxation);
   const auto refutes = [landscape = landscape_, deadline](std::span<const double> point,
                                                           double cutoff) {
@@ -88,7 +90,9 @@ double ProofRun::step(const Deadline& deadline) {
   } catch (const OutOfTime&) {
     return 0;
   }
-  prover_->advance(cutoff_, deadline);
+  prover_->advance(cutoff_, between_slices
+                                ? deadline.within(shared_slice_seconds + least_slice_seconds())
+                                : deadline);
   return planner_->method().relaxation->work_per_box() *
          static_cast<double>(boxes() - before + bounder_->granule());
 }
@@ -99,15 +103,17 @@ double ProofRun::least_bound_within_gap(double best_cost) const {
   return std::nextafter(std::nextafter(best_cost - allowance, infinity), infinity);
 }
 
-std::vector<double> ProofRun::advance(double work, std::optional<double> best_cost,
-                                      bool search_is_done, const Deadline& deadline) {
+std::vector<double> ProofRun::advance(double work, const Standing& standing,
+                                      const Deadline& deadline) {
+  const std::optional<double> best_cost = standing.best_cost;
   search_work_ += work;
   if (best_cost != best_cost_) {
     best_cost_ = best_cost;
     work_at_last_gain_ = search_work_;
     share_ = usual_share;
   }
-  credit_ += work * (search_is_done ? greatest_share : share_);
+  share_in_use_ = standing.is_done ? greatest_share : share_;
+  credit_ += work * share_in_use_;
   if (credit_ < 0) return {};
   try {
     prepare(deadline);
@@ -118,15 +124,20 @@ std::vector<double> ProofRun::advance(double work, std::optional<double> best_co
     cutoff_ = std::min(
         cutoff_, std::max(least_bound_within_gap(*best_cost), target_cost_.value_or(-infinity)));
   }
-  while (credit_ >= 0 && prover_->has_open_boxes() && !deadline.passed()) {
+  while (credit_ >= 0 && prover_->has_work() && !deadline.passed()) {
     credit_ -= step(deadline);
+    if (between_slices) between_slices();
   }
+  note_bound();
+  if (search_work_ > next_review_) review_share();
+  return prover_->suspect_point();
+}
+
+void ProofRun::note_bound() {
   if (const double bound = prover_->bound(); landscape_->model.objective && bound != bound_) {
     bound_ = bound;
     boxes_when_bound_moved_ = boxes();
   }
-  if (search_work_ > next_review_) review_share();
-  return prover_->suspect_point();
 }
 
 /// A proof that looks likely to finish gets more, the longer that the search has found nothing new.
@@ -205,7 +216,9 @@ void ProofRun::conclude(std::optional<double> best_cost, Result& result) {
   }
   if (!excludes_everything()) {
     result.bound = as_objective(std::max(bound_, abandoned_bound_));
-    const std::vector<Interval> region = prover_->open_region();
+    // A run that was resumed may have a cutoff and no point, and then solutions were dropped.
+    const std::vector<Interval> region =
+        cutoff_ == infinity ? prover_->open_region() : std::vector<Interval>();
     for (std::size_t k = 0; k < region.size(); ++k) {
       const Variable& variable = model.variables[k];
       result.open_region.push_back(
@@ -218,7 +231,7 @@ void ProofRun::conclude(std::optional<double> best_cost, Result& result) {
   name_conflict(result);
 }
 
-void ProofRun::name_conflict(Result& result) {
+std::vector<bool> ProofRun::blamed() {
   const Model& model = landscape_->model;
   std::vector<bool> used = bounder_->used_outputs();
   if (const std::optional<Lemmas>& lemmas = planner_->method().relaxation->lemmas) {
@@ -227,6 +240,16 @@ void ProofRun::name_conflict(Result& result) {
       for (const auto& [weight, row] : lemmas->list[k].rows) used[1 + row] = true;
     }
   }
+  used.resize(1 + model.rows.size());
+  for (std::size_t k = 0; k < std::min(used.size(), inherited_blame_.size()); ++k) {
+    if (inherited_blame_[k]) used[k] = true;
+  }
+  return used;
+}
+
+void ProofRun::name_conflict(Result& result) {
+  const Model& model = landscape_->model;
+  const std::vector<bool> used = blamed();
   result.conflict_needs_objective = model.objective && (used[0] || prover_->has_refuted_points());
   for (std::size_t k = 0; k < model.rows.size(); ++k) {
     const std::size_t constraint = model.rows[k].constraint;

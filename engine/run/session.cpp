@@ -6,24 +6,40 @@
 #include "cpu/reference.hpp"
 #include "kernels/device_bounder.hpp"
 #include "kernels/device_population.hpp"
+#include "run/split_backend.hpp"
 
 namespace gavel {
 
-Session::Session(const Options& options)
+Session::Devices Session::open_cards() {
+  Devices cards(count_cuda_devices());
+  for (std::size_t k = 0; k < cards.size(); ++k) cards[k] = open_cuda_device(static_cast<int>(k));
+  return cards;
+}
+
+Session::Session(const Options& options, Devices devices)
     : backend_(options.backend == Backend::automatic ? Backend::cpu : options.backend),
       workers_(options.threads),
-      device_(backend_ == Backend::gpu ? open_cuda_device() : nullptr) {}
+      devices_(std::move(devices)) {
+  const auto start = Clock::now();
+  if (backend_ == Backend::gpu && devices_.empty()) devices_ = open_cards();
+  startup_seconds_ = seconds_since(start);
+}
 
 IslandCounts Session::suitable_islands() const {
-  // Neither depends on the hardware at hand, or a seed would not fix the run.
-  return backend_ == Backend::gpu ? IslandCounts{1024, 1024} : IslandCounts{4, 256};
+  // Neither depends on the kind of hardware at hand, or a seed would not fix the run.
+  const std::size_t on_cards = 1024 * devices_.size();
+  return backend_ == Backend::gpu ? IslandCounts{on_cards, on_cards} : IslandCounts{4, 256};
 }
 
 std::unique_ptr<Population> Session::populate(const Landscape& landscape, const SearchSize& size,
                                               std::uint64_t seed) {
   const PopulationPlan plan{size.shape, size.islands.most, landscape.genes, seed};
   switch (backend_) {
-    case Backend::gpu: return make_device_population(plan, landscape.tape, *device_);
+    case Backend::gpu:
+      return split_population(plan, devices_.size(),
+                              [&](const PopulationPlan& own, std::size_t card) {
+                                return make_device_population(own, landscape.tape, *devices_[card]);
+                              });
     case Backend::reference: return make_reference_population(plan, landscape.model, workers_);
     default:
       return make_lane_population(plan, *supported_lane_kernels().front(), landscape.tape,
@@ -32,7 +48,11 @@ std::unique_ptr<Population> Session::populate(const Landscape& landscape, const 
 }
 
 std::unique_ptr<Bounder> Session::bounder_for(const Relaxation& relaxation) {
-  if (backend_ == Backend::gpu) return make_device_bounder(relaxation, *device_);
+  if (backend_ == Backend::gpu) {
+    std::vector<std::unique_ptr<Bounder>> parts;
+    for (const auto& card : devices_) parts.push_back(make_device_bounder(relaxation, *card));
+    return split_bounder(std::move(parts));
+  }
   const LaneKernels& kernels =
       backend_ == Backend::reference ? scalar_kernels() : *supported_lane_kernels().front();
   return make_host_bounder(relaxation, kernels, workers_.count());

@@ -12,13 +12,18 @@
 
 namespace gavel {
 
-/// The back end that a run has chosen, with its threads and its device.
+/// The back end that a run has chosen, with its threads and its cards.
 class Session {
  public:
-  /// Throws `BackendError` if the back end cannot run here.
-  explicit Session(const Options& options);
+  using Devices = std::vector<std::shared_ptr<Device>>;
+
+  /// The GPU back end takes every visible card, unless it is given some. Throws `BackendError` if
+  /// the back end cannot run here.
+  explicit Session(const Options& options, Devices devices = {});
+  [[nodiscard]] static Devices open_cards();
 
   [[nodiscard]] Backend backend() const { return backend_; }
+  [[nodiscard]] double startup_seconds() { return std::exchange(startup_seconds_, 0); }
   [[nodiscard]] Workers& workers() { return workers_; }
   [[nodiscard]] IslandCounts suitable_islands() const;
 
@@ -30,9 +35,10 @@ class Session {
   [[nodiscard]] std::unique_ptr<Bounder> bounder_for(const Relaxation& relaxation);
 
  private:
+  double startup_seconds_ = 0;  // Only the first to ask pays for it.
   Backend backend_;
   Workers workers_;
-  std::unique_ptr<Device> device_;
+  Devices devices_;
 };
 
 }  // namespace gavel

@@ -1,41 +1,50 @@
+#include "run/solve.hpp"
+
 #include <algorithm>
 #include <utility>
 
 #include "gavel/gavel.hpp"
+#include "run/checkpoint.hpp"
+#include "run/crew.hpp"
 #include "run/evaluation.hpp"
 #include "run/explain.hpp"
-#include "run/proof_run.hpp"
-#include "run/session.hpp"
 #include "search/search.hpp"
 #include "support/float_environment.hpp"
 
 namespace gavel {
 namespace {
 
-Result solve_model(const Model& model, const Options& options);
+/// The history gains an entry once the time has grown by this factor, or there is a first point.
+constexpr double history_spacing = 1.02;
 
-/// Empty if no variable has a start.
-std::vector<double> start_of(const Landscape& landscape) {
-  const std::vector<Variable>& variables = landscape.model.variables;
-  if (std::ranges::none_of(variables, [](const Variable& v) { return v.start.has_value(); }))
-    return {};
-  std::vector<double> start;
-  for (std::size_t k = 0; k < variables.size(); ++k) {
-    start.push_back(variables[k].start.value_or(landscape.genes[k].anchor));
+/// The model's own start, if it has one, and the options'.
+Points starts_of(const Landscape& landscape, const Options& options) {
+  const Model& model = landscape.model;
+  std::vector<double> usual;
+  for (const Variable& variable : model.variables) {
+    usual.push_back(variable.start.value_or(landscape.genes[usual.size()].anchor));
   }
-  return start;
+  Points starts;
+  for (const Point& start : options.starts) starts.push_back(coordinates_of(model, start, usual));
+  const auto has_start = [](const Variable& variable) { return variable.start.has_value(); };
+  if (std::ranges::any_of(model.variables, has_start)) starts.push_back(std::move(usual));
+  return starts;
 }
+
+// NOLINTBEGIN(misc-no-recursion): `explain` makes runs of its own, and those explain nothing.
 
 class Run {
  public:
-  Run(const Model& model, const Options& options)
+  Run(const Model& model, const Options& options, Workbench workbench)
       : model_(model),
         options_(options),
         deadline_(options),
-        opened_(Clock::now()),
-        session_(options) {
-    result_.times.startup = seconds_since(opened_);
+        session_(workbench.session),
+        landscape_(workbench.landscape) {
+    result_.times.startup = session_.startup_seconds();
     if (!options.certificate.empty()) certificate_.emplace(options);
+    if (!options.checkpoint.empty()) checkpoint_.emplace(model, options);
+    if (options.cluster != nullptr) crew_ = Crew::join(*options.cluster, model);
     result_.backend = session_.backend();
     result_.seed = options.seed;
     for (const Constraint& constraint : model.constraints) {
@@ -43,57 +52,114 @@ class Run {
     }
   }
 
-  Result run() {
+  Solved run(Points starts) {
     try {
-      solve();
+      solve(std::move(starts));
     } catch (const OutOfTime&) {
       result_.stopped_by =
           deadline_.interrupted() ? StopReason::interrupted : StopReason::time_limit;
+      leave_crew({});
     }
-    if (certificate_)
+    if (certificate_) {
       result_.certificate = certificate_->finish(loose_ ? *loose_ : model_, result_, coordinates_);
+    }
+    if (checkpoint_) result_.checkpoint_fault = checkpoint_->fault();
     result_.seconds = deadline_.elapsed();
     if (result_.setup_seconds == 0) result_.setup_seconds = result_.seconds;
-    return std::move(result_);
+    return {std::move(result_), std::move(coordinates_)};
   }
 
  private:
-  void solve() {
-    const Landscape landscape(model_, deadline_);
+  const Landscape& prepare() {
+    try {
+      if (landscape_ && landscape_->update(deadline_)) return *landscape_;
+    } catch (...) {
+      landscape_.reset();
+      throw;
+    }
+    return landscape_.emplace(model_, deadline_);
+  }
+
+  void solve(Points starts) {
+    const Landscape& landscape = prepare();
     Options options = options_;
     if (options.center && model_.objective) {
       options.target = model_.oriented(infinity);  // Any solution will do to start from.
     }
-    std::optional<Landscape> loose_landscape;
-    std::optional<ProofRun> proof;
+    if (options.history) options.on_progress = std::bind_front(&Run::record, this);
     if (options.prove && ProofRun::is_within_limits(landscape)) {
-      if (model_.has_doubts()) loose_landscape.emplace(loose_.emplace(loosened(model_)), deadline_);
-      proof.emplace(loose_landscape ? *loose_landscape : landscape, session_, options,
-                    certificate_ ? &*certificate_ : nullptr);
+      if (model_.has_doubts()) {
+        loose_landscape_.emplace(loose_.emplace(loosened(model_)), deadline_);
+      }
+      proof_.emplace(loose_landscape_ ? *loose_landscape_ : landscape, session_, options,
+                     certificate_ ? &*certificate_ : nullptr);
     }
 
     SearchOutcome outcome;
     if (landscape.empty()) {
       // There is no point to report, but there may still be real solutions between the doubles.
       result_.stopped_by = StopReason::empty_domain;
-      if (proof) proof->run_alone(deadline_);
+      if (proof_) proof_->run_alone(deadline_);
     } else {
-      outcome = run_search(landscape, options, proof ? &*proof : nullptr, start_of(landscape));
+      std::ranges::move(starts_of(landscape, options), std::back_inserter(starts));
+      outcome = search_and_prove(landscape, options, starts);
     }
     if (outcome.best) {
       report(landscape, outcome.best->point, outcome.best->check);
     } else if (!outcome.closest.empty()) {
       report(landscape, outcome.closest, last_check(landscape, outcome.closest));
     }
-    if (proof) proof->conclude(options.center ? std::nullopt : outcome.best_cost, result_);
+    if (proof_) proof_->conclude(options.center ? std::nullopt : outcome.best_cost, result_);
+    leave_crew(coordinates_);
+    if (options.cluster != nullptr && options.cluster->rank() > 0) return;
     if (outcome.best && options.center) center(landscape, outcome);
     if (result_.verdict == Verdict::infeasible && options.explain) {
-      explain(model_, options_, deadline_, solve_model, result_);
+      explain(model_, options_, deadline_, session_, result_);
     }
   }
 
-  SearchOutcome run_search(const Landscape& landscape, const Options& options, Partner* partner,
-                           std::span<const double> start = {}) {
+  SearchOutcome search_and_prove(const Landscape& landscape, const Options& options,
+                                 const Points& starts) {
+    ProofRun* const proof = proof_ ? &*proof_ : nullptr;
+    SearchLinks links{proof, starts};
+    std::optional<SavedRun> saved = checkpoint_ ? checkpoint_->take() : std::nullopt;
+    if (saved) {
+      links.resumed = &saved->search;
+      if (const auto part = std::exchange(saved->proof, {}); part && proof != nullptr) {
+        proof->resume(*part, deadline_);
+      }
+    }
+    if (checkpoint_) {
+      links.on_pause = [proof, &checkpoint = *checkpoint_](const auto& state, bool is_last) {
+        if (is_last || checkpoint.is_due()) {
+          checkpoint.save({state(), proof != nullptr ? proof->save() : std::nullopt});
+        }
+      };
+    }
+    if (crew_) {
+      crew_->begin(proof);
+      links.partner = crew_.get();
+    }
+    return run_search(landscape, options, links);
+  }
+
+  void leave_crew(std::span<const double> best) {
+    if (crew_) {
+      result_.evaluations += std::exchange(crew_, {})->leave(best, result_.evaluations, deadline_);
+    }
+  }
+
+  void record(const Progress& progress) {
+    std::vector<Progress>& history = result_.history;
+    if (history.empty() || progress.seconds > history.back().seconds * history_spacing ||
+        progress.has_point != history.back().has_point) {
+      history.push_back(progress);
+    }
+    if (options_.on_progress) options_.on_progress(progress);
+  }
+
+  SearchOutcome run_search(const Landscape& landscape, const Options& options,
+                           const SearchLinks& links) {
     const SearchSize size = size_search(landscape, options, session_.suitable_islands());
     const auto populating = Clock::now();
     const std::unique_ptr<Population> population = session_.populate(landscape, size, options.seed);
@@ -101,8 +167,8 @@ class Run {
     result_.device = population->device();
     if (result_.setup_seconds == 0) result_.setup_seconds = deadline_.elapsed();
 
-    SearchOutcome outcome = search(landscape, *population, size, options, session_.workers(),
-                                   deadline_, partner, start);
+    SearchOutcome outcome =
+        search(landscape, *population, size, options, session_.workers(), deadline_, links);
     result_.stopped_by = outcome.stopped_by;
     result_.evaluations += outcome.evaluations;
     result_.restarts += outcome.restarts;
@@ -124,11 +190,13 @@ class Run {
     start.push_back(0);
 
     const Model model = centered(model_, scales);
-    const SearchOutcome outcome = run_search(Landscape(model, deadline_), options, nullptr, start);
+    const SearchOutcome outcome =
+        run_search(Landscape(model, deadline_), options, {.starts = {&start, 1}});
     if (!outcome.best) return;
     const std::span point = std::span(outcome.best->point).first(model_.variables.size());
-    if (const Check check = last_check(landscape, point); check.solution)
+    if (const Check check = last_check(landscape, point); check.solution) {
       report(landscape, point, check);
+    }
   }
 
   [[nodiscard]] Check last_check(const Landscape& landscape, std::span<const double> point) const {
@@ -151,25 +219,50 @@ class Run {
   const Model& model_;
   const Options& options_;
   Deadline deadline_;
-  Clock::time_point opened_;
-  Session session_;
+  Session& session_;
+  std::optional<Landscape>& landscape_;
   std::optional<CertificateWriter> certificate_;
+  std::optional<Checkpoint> checkpoint_;
   std::optional<Model> loose_;
+  std::optional<Landscape> loose_landscape_;
+  std::optional<ProofRun> proof_;
+  std::unique_ptr<Crew> crew_;
   std::vector<double> coordinates_;  // Of the result's point.
   Result result_;
 };
 
-Result solve_model(const Model& model, const Options& options) { return Run(model, options).run(); }
-
 }  // namespace
+
+Solved solve_model(const Model& model, const Options& options, Workbench workbench, Points starts) {
+  return Run(model, options, workbench).run(std::move(starts));
+}
+
+// NOLINTEND(misc-no-recursion)
+
+void validate(const Model& model, const Options& options) {
+  validate(options);
+  if (options.target && !model.objective) {
+    throw InputError(R"(error: a target needs an objective: add "minimize" or "maximize")");
+  }
+}
+
+Options for_a_part(Options options) {
+  options.certificate.clear();
+  options.checkpoint.clear();
+  options.started.reset();
+  options.history = false;
+  options.cluster = nullptr;
+  return options;
+}
 
 Result solve(const Problem& problem, const Options& options) {
   const DefaultFloatEnvironment environment;
-  validate(options);
-  if (options.target && !problem.model().objective) {
-    throw InputError(R"(error: a target needs an objective: add "minimize" or "maximize")");
-  }
-  return solve_model(problem.model(), options);
+  validate(problem.model(), options);
+  Options own = options.cluster == nullptr ? options : share_of(options);
+  if (!own.started) own.started = Clock::now();
+  Session session(own);
+  std::optional<Landscape> landscape;
+  return solve_model(problem.model(), own, {session, landscape}).result;
 }
 
 }  // namespace gavel

@@ -53,7 +53,9 @@ Epoch Archipelago::plan(std::size_t count, std::size_t generations) {
 void Archipelago::review(const Epoch& epoch, std::span<const double> reports,
                          std::optional<double> best_cost) {
   const std::size_t count = epoch.islands();
-  for (std::size_t k = 0; k < count; ++k) islands_[k].age += epoch.generations;
+  for (std::size_t k = 0; k < count; ++k) {
+    if (!std::isnan(Elite(shape_, reports, k).fitness)) islands_[k].age += epoch.generations;
+  }
   for (std::size_t k = 0; k < count; ++k) {
     State& island = islands_[k];
     const Elite elite(shape_, reports, k);
@@ -67,6 +69,32 @@ void Archipelago::review(const Epoch& epoch, std::span<const double> reports,
     penalties_->restart(k, elite.outputs);
     island = new_life();
   }
+}
+
+SearchState Archipelago::save(Population& population) const {
+  SearchState state;
+  for (std::size_t k = 0; k < islands_.size(); ++k) {
+    const State& island = islands_[k];
+    state.islands.push_back(
+        {island.age, island.span,
+         island.age > 0 ? population.individuals_of(k) : std::vector<double>()});
+  }
+  state.lives = lives_;
+  state.next_word = next_word_;
+  return state;
+}
+
+void Archipelago::resume(const SearchState& state, std::size_t most_islands,
+                         Population& population) {
+  grow_to(std::min(state.islands.size(), most_islands));
+  for (std::size_t k = 0; k < std::min(state.islands.size(), islands_.size()); ++k) {
+    const SearchState::Island& saved = state.islands[k];
+    if (saved.individuals.size() != shape_.island_values()) continue;
+    population.settle(k, saved.individuals);
+    islands_[k] = {islands_[k].life, saved.age, saved.span, {}, {}};
+  }
+  lives_ = std::max(lives_, state.lives);
+  next_word_ = state.next_word;
 }
 
 void Archipelago::send(std::size_t island, std::uint64_t life, std::span<const double> point) {

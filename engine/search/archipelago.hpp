@@ -8,6 +8,7 @@
 
 #include "search/penalties.hpp"
 #include "search/population.hpp"
+#include "search/state.hpp"
 
 namespace gavel {
 
@@ -34,6 +35,10 @@ class Archipelago {
               std::optional<double> best_cost = {});
   /// Hands a refined point back to its island, unless that has restarted since.
   void send(std::size_t island, std::uint64_t life, std::span<const double> point);
+
+  /// These two deal with the islands' part of the state.
+  [[nodiscard]] SearchState save(Population& population) const;
+  void resume(const SearchState& state, std::size_t most_islands, Population& population);
 
  private:
   struct State {

@@ -158,7 +158,7 @@ GAVEL_INLINE void vary(const Island& island, std::size_t column) {
     value = select(bound == value || lands_on_bounds, bound, own * 0.5 + bound * 0.5);
     if (gene.integer) value = floor(value + leftover(u));
     value = clamp(value, Real(gene.lower), Real(gene.upper));
-    self.set_child(k, select(u < crossover || is_forced, value, own));
+    self.set_child(k, gene.pinned ? own : select(u < crossover || is_forced, value, own));
   }
 }
 
@@ -171,6 +171,10 @@ GAVEL_INLINE void migrate(const Island& island, const IslandOrder& order, const 
         reports[order.migrant_source * island.shape.report_values() + gene];
   }
   if (order.has_immigrant) row[0] = immigrant[gene];
+  if (!island.genes[gene].pinned) return;
+  for (std::size_t column = 0; column < island.shape.stride(); ++column) {
+    row[column] = immigrant[gene];
+  }
 }
 
 /// The cost plus each violation times its penalty; lower is better, and undefined is infinite.

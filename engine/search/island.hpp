@@ -25,6 +25,7 @@ struct Gene {
   bool integer = false;
   bool wide = false;    ///< Uniform samples would miss everything of ordinary size.
   bool bounded = true;  ///< On both sides.
+  bool pinned = false;  ///< A whole island takes the value from its immigrant, and keeps it.
 };
 
 /// The random words that each individual uses in a generation. One for each gene follows them.

@@ -74,6 +74,13 @@ bool Judge::consider(const Candidate& candidate, Allowance& allowance) {
   return false;
 }
 
+void Judge::adopt(const std::vector<double>& point, const Deadline& deadline) {
+  if (point.size() != landscape_->variables()) return;
+  Solution solution{point, landscape_->verifier.check(point, Effort::verdict, deadline)};
+  const double cost = cost_of(solution);
+  if (solution.check.solution) keep_if_better(std::move(solution), cost);
+}
+
 void Judge::check_last_candidate(const Deadline& deadline) {
   if (!unchecked_) return;
   Check check = landscape_->verifier.check(unchecked_->point, Effort::verdict, deadline);

@@ -27,6 +27,8 @@ class Judge {
   /// no room for rounding, is moved inside and tried again. Returns whether the best point
   /// improved by more than the gap.
   bool consider(const Candidate& candidate, Allowance& allowance);
+  /// Verifies a point that an earlier run kept, just as it is.
+  void adopt(const std::vector<double>& point, const Deadline& deadline);
   /// Verifies, by a later deadline, the best candidate that came too late to be checked.
   void check_last_candidate(const Deadline& deadline);
 

@@ -66,6 +66,19 @@ Landscape::Landscape(const Model& written, const Deadline& deadline)
   formulas.roots = std::move(unexpanded);
 }
 
+bool Landscape::update(const Deadline& deadline) {
+  Domain changed(model, deadline);
+  if (changed.fixed != domain.fixed) return false;
+  domain = std::move(changed);
+  genes = genes_of(model, domain);
+  verifier = Verifier(model, domain);
+  const std::vector<double> uniforms =
+      constant_values(model.graph, formulas.uniforms, domain.fixed, deadline);
+  std::ranges::copy(uniforms, tape.constants.begin());
+  program.set_uniforms(uniforms);
+  return true;
+}
+
 double Landscape::work_per_individual() const {
   return 10 + 3 * static_cast<double>(variables()) + 0.5 * static_cast<double>(outputs()) +
          0.05 * static_cast<double>(tape.instructions.size());

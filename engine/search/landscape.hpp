@@ -25,6 +25,10 @@ struct Landscape {
   Landscape& operator=(const Landscape&) = delete;
   ~Landscape() = default;
 
+  /// Takes in the parameters' new values, with nothing compiled again. Returns false, and is then
+  /// of no use, if they change which variables are fixed. It throws as the constructor does.
+  [[nodiscard]] bool update(const Deadline& deadline);
+
   [[nodiscard]] std::size_t variables() const { return genes.size(); }
   [[nodiscard]] std::size_t outputs() const { return 1 + model.rows.size(); }
   [[nodiscard]] bool empty() const;

@@ -1,12 +1,20 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "gavel/options.hpp"
 #include "support/deadline.hpp"
 
 namespace gavel {
+
+/// How a search stands.
+struct Standing {
+  std::optional<double> best_cost;
+  std::span<const double> best;  ///< The best verified point, if there is one.
+  bool is_done = false;          ///< It would have stopped by itself.
+};
 
 /// Work that runs between a search's epochs, and may settle the problem: in practice, a proof.
 /// `best_cost` is the most that the best verified point may cost.
@@ -18,9 +26,8 @@ class Partner {
   virtual ~Partner() = default;
 
   /// Follows an epoch that did `work`. Returns a point that is worth a look, or none.
-  /// `search_is_done` says that the search would have stopped by itself.
-  virtual std::vector<double> advance(double work, std::optional<double> best_cost,
-                                      bool search_is_done, const Deadline& deadline) = 0;
+  virtual std::vector<double> advance(double work, const Standing& standing,
+                                      const Deadline& deadline) = 0;
 
   /// Whether more searching could change nothing.
   [[nodiscard]] virtual bool settles(std::optional<double> best_cost) const = 0;

@@ -118,6 +118,10 @@ class Population {
   /// Between epochs. Each team reports a point and its score, which is infinite if it has none.
   [[nodiscard]] virtual EpochResult walk(const Walk& walk, const Deadline& deadline) = 0;
 
+  /// Between epochs: the rows of an island that has run, and putting them back.
+  [[nodiscard]] virtual std::vector<double> individuals_of(std::size_t island) = 0;
+  virtual void settle(std::size_t island, std::span<const double> individuals) = 0;
+
   [[nodiscard]] virtual std::string device() const = 0;
   [[nodiscard]] virtual BackendTimes times() const = 0;
 };

@@ -12,8 +12,6 @@ constexpr std::size_t walks_on_trial = 16;
 constexpr std::size_t steps_in_a_walk = 8;
 /// Beyond this, teams would take turns too seldom for a walker to arrive soon.
 constexpr double most_work_in_a_walk_of_many = 2e7;
-/// Far beyond anything that the islands draw.
-constexpr std::uint64_t first_word = std::uint64_t{1} << 60;
 /// Samples are ranked by their violations, and the cost only breaks ties.
 constexpr double weight_of_violations = 1e6;
 
@@ -23,8 +21,7 @@ Repair::Repair(const Landscape& landscape, const Shape& shape, const Penalties& 
     : landscape_(&landscape),
       shape_(shape),
       credit_(-least_work_to_compile -
-              work_to_compile_an_operation * static_cast<double>(landscape.program.operations())),
-      next_word_(first_word) {
+              work_to_compile_an_operation * static_cast<double>(landscape.program.operations())) {
   for (const double penalty : penalties.starting()) {
     penalties_.push_back(penalty * weight_of_violations);
   }
@@ -61,7 +58,7 @@ std::optional<Walk> Repair::plan(std::size_t most_teams, std::uint64_t evaluatio
   Walk walk{.tape = &*tape_,
             .steps = steps_in_a_walk,
             .old_teams = teams_,
-            .first_word = next_word_,
+            .first_word = next_word,
             .penalties = penalties_};
   const double team_work = static_cast<double>(walk.steps * shape_.stride()) *
                            (0.08 * static_cast<double>(tape_->tape.instructions.size()) +
@@ -74,7 +71,7 @@ std::optional<Walk> Repair::plan(std::size_t most_teams, std::uint64_t evaluatio
   is_stuck_ = false;
   ++walks_;
   teams_ = std::max(teams_, walk.teams);
-  next_word_ = walk.first_word_of(shape_, walk.steps * samples_per_step, 0);
+  next_word = walk.first_word_of(shape_, walk.steps * samples_per_step, 0);
   work_ = team_work * static_cast<double>(walk.teams);
   credit_ -= work_;
   return walk;

@@ -27,9 +27,11 @@ class Repair {
   [[nodiscard]] std::vector<double> best_of(std::span<const double> reports) const;
   /// Whether it has yet to show what it can do.
   [[nodiscard]] bool is_on_trial() const;
-  [[nodiscard]] std::size_t walks() const { return walks_; }
   /// Of the last walk planned.
   [[nodiscard]] double work() const { return work_; }
+
+  /// In the seed's stream. The first is far beyond anything that the islands draw.
+  std::uint64_t next_word = std::uint64_t{1} << 60;
 
  private:
   const Landscape* landscape_;
@@ -44,7 +46,6 @@ class Repair {
   double work_ = 0;
   std::size_t teams_ = 0;
   std::size_t walks_ = 0;
-  std::uint64_t next_word_;
 };
 
 }  // namespace gavel

@@ -24,9 +24,11 @@ constexpr double seconds_to_check_an_operation = 1e-7;
 class Search {
  public:
   Search(const Landscape& landscape, Population& population, const SearchSize& size,
-         const Options& options, Workers& workers, const Deadline& deadline, Partner* partner)
+         const Options& options, Workers& workers, const Deadline& deadline,
+         const SearchLinks& links)
       : landscape_(landscape),
-        partner_(partner),
+        links_(links),
+        partner_(links.partner),
         population_(population),
         size_(size),
         options_(options),
@@ -44,10 +46,14 @@ class Search {
     archipelago_.grow_to(size.islands.first);
   }
 
-  SearchOutcome run(std::span<const double> start) {
-    take_up({start.begin(), start.end()});
+  SearchOutcome run() {
+    if (links_.resumed != nullptr) resume(*links_.resumed);
+    for (const std::vector<double>& start : links_.starts) {
+      if (!succeeded()) take_up(start);
+    }
     while (!reason_to_stop()) run_epoch();
     judge_.check_last_candidate(final_deadline_.last_chance());
+    pause(/*is_last=*/true);
     const std::span spreads = penalties_.spreads();
     return {.best = judge_.best(),
             .best_cost = judge_.best_cost(),
@@ -59,6 +65,30 @@ class Search {
   }
 
  private:
+  void resume(const SearchState& state) {
+    judge_.adopt(state.best, final_deadline_.last_chance());
+    take_up(state.closest);
+    archipelago_.resume(state, size_.islands.most, population_);
+    repair_.next_word = std::max(repair_.next_word, state.next_walkers_word);
+    refinements_ = state.refinements;
+    work_ = state.work;
+  }
+
+  void pause(bool is_last) {
+    const auto state = [&] {
+      SearchState saved = archipelago_.save(population_);
+      // A point that came too late to be verified again is still worth keeping.
+      if (links_.resumed != nullptr) saved.best = links_.resumed->best;
+      if (const std::optional<Solution>& best = judge_.best()) saved.best = best->point;
+      saved.closest = judge_.closest();
+      saved.next_walkers_word = repair_.next_word;
+      saved.refinements = refinements_;
+      saved.work = work_;
+      return saved;
+    };
+    if (links_.on_pause) links_.on_pause(state, is_last);
+  }
+
   /// The sample is the same for every seed, so that scales belong to the problem.
   std::vector<double> calibrate() {
     const std::size_t count = std::min<std::uint64_t>(calibration_points, unspent_ / 4);
@@ -89,7 +119,7 @@ class Search {
 
   /// Puts a point from outside at the head of the queue. Once refined, it joins the first island.
   void take_up(std::vector<double> point) {
-    if (point.empty() || unspent_ == 0) return;
+    if (point.size() != landscape_.variables() || unspent_ == 0) return;
     queue_.add({.candidate = considered(std::move(point)),
                 .fitness = -largest_double,
                 .life = archipelago_.life_of(0)});
@@ -171,7 +201,10 @@ class Search {
   void let_partner_follow(double work) {
     work_ += work;
     if (partner_ == nullptr || succeeded()) return;
-    take_up(partner_->advance(work, judge_.best_cost(), is_fruitless(), deadline_));
+    const std::optional<Solution>& best = judge_.best();
+    const Standing standing{judge_.best_cost(), best ? best->point : std::span<const double>(),
+                            is_fruitless()};
+    take_up(partner_->advance(work, standing, deadline_));
   }
 
   void repair(double islands_work) {
@@ -266,7 +299,8 @@ class Search {
     return evaluator ? *evaluator : evaluator.emplace(landscape_.program);
   }
 
-  void report_progress() const {
+  void report_progress() {
+    pause(/*is_last=*/false);
     if (!options_.on_progress) return;
     const std::optional<Solution>& best = judge_.best();
     Progress progress{.seconds = deadline_.elapsed(),
@@ -280,6 +314,7 @@ class Search {
   }
 
   const Landscape& landscape_;
+  const SearchLinks& links_;
   Partner* partner_;
   Population& population_;
   const SearchSize& size_;
@@ -308,8 +343,8 @@ class Search {
 
 SearchOutcome search(const Landscape& landscape, Population& population, const SearchSize& size,
                      const Options& options, Workers& workers, const Deadline& deadline,
-                     Partner* partner, std::span<const double> start) {
-  return Search(landscape, population, size, options, workers, deadline, partner).run(start);
+                     const SearchLinks& links) {
+  return Search(landscape, population, size, options, workers, deadline, links).run();
 }
 
 }  // namespace gavel

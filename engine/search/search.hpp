@@ -13,6 +13,7 @@
 #include "search/partner.hpp"
 #include "search/population.hpp"
 #include "search/sizing.hpp"
+#include "search/state.hpp"
 #include "support/workers.hpp"
 
 namespace gavel {
@@ -29,13 +30,21 @@ struct SearchOutcome {
   std::uint64_t restarts = 0;
 };
 
+/// What a search has to do with the rest of its run.
+struct SearchLinks {
+  Partner* partner = nullptr;
+  std::span<const std::vector<double>> starts{};  ///< These are considered first.
+  const SearchState* resumed = nullptr;
+  /// Called between epochs and at the end, with the means to get the search's state.
+  std::function<void(const std::function<SearchState()>& state, bool is_last)> on_pause{};
+};
+
 /// Evolves the islands, refines their elites meanwhile, and verifies what comes out.
 ///
 /// All decisions hang on counted work and none on time, so a seed fixes the outcome at any number
-/// of threads unless the deadline passes. A `start` point, if given, is considered first.
+/// of threads unless the deadline passes.
 [[nodiscard]] SearchOutcome search(const Landscape& landscape, Population& population,
                                    const SearchSize& size, const Options& options, Workers& workers,
-                                   const Deadline& deadline, Partner* partner = nullptr,
-                                   std::span<const double> start = {});
+                                   const Deadline& deadline, const SearchLinks& links = {});
 
 }  // namespace gavel

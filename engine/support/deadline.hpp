@@ -40,6 +40,11 @@ class Deadline {
     return {start_, seconds_ - seconds, stop_};
   }
 
+  /// This one, or `seconds` from now if that is sooner.
+  [[nodiscard]] Deadline within(double seconds) const {
+    return {start_, std::min(seconds_, elapsed() + seconds), stop_};
+  }
+
   /// A deadline for the check that ends a run, with a little time even if this one has passed.
   [[nodiscard]] Deadline last_chance() const {
     if (interrupted()) return {Clock::now(), 0.5, {}};

@@ -115,7 +115,8 @@ std::vector<double> constant_values(const Graph& graph, std::span<const NodeId> 
 double constant_value(const Graph& graph, NodeId root, const Deadline& deadline) {
   if (const Rational* literal = graph.literal(root)) return nearest_double(*literal);
   Graph part;
-  const std::array roots{part.copy(graph, root)};
+  tsl::robin_map<NodeId, NodeId> images;
+  const std::array roots{part.copy(graph, root, images)};
   return constant_values(part, roots, {}, deadline)[0];
 }
 

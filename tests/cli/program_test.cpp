@@ -146,7 +146,7 @@ TEST_CASE("without a card the gpu back end says what is missing", "[program]") {
 TEST_CASE("bad usage exits 2 and says why", "[program]") {
   const std::vector<std::pair<std::string_view, std::string_view>> cases = {
       {"", "no command"},
-      {"slove problems/can.json", "solve, eval, compare, verify and convert"},
+      {"slove problems/can.json", "solve, eval, sweep, compare, verify and convert"},
       {"solve", "FILE is required"},
       {"solve nowhere.json", "nowhere.json: error: cannot read the file: No such file"},
       {"solve problems", "Is a directory"},

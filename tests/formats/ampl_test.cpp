@@ -76,6 +76,17 @@ TEST_CASE("an .nl file keeps its names, its integers and its order", "[ampl]") {
         to_json(Problem::parse(text, "p.nl")));
 }
 
+TEST_CASE("an .nl file's integers are found as AMPL counts them, and as JuMP does", "[ampl]") {
+  for (const int nlvo : {3, 2}) {  // v0 is nonlinear in the constraint, v1 and v2 in the objective.
+    const std::string text = fmt::format(
+        "g3 1 1 0\n3 1 1 0 0\n1 1\n0 0\n1 {} 0\n0 0 0 1\n0 0 0 0 1\n0 0\n0 0\n0 0 0 0 0\n"
+        "C0\no77\nv0\nO0 0\no2\nv1\nv2\nr\n1 1\nb\n3\n3\n3\n",
+        nlvo);
+    CHECK(evaluate(Problem::parse(text, "p.nl"), {{"v0", "v1", "v2"}, {0.5, 0.5, 0.5}}).faults ==
+          std::vector<std::string>{"v2 = 0.5 is not an integer"});
+  }
+}
+
 TEST_CASE("a binary .nl file holds exact doubles, in either byte order", "[ampl]") {
   using namespace std::string_literals;
   const std::string header =

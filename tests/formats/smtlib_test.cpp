@@ -153,6 +153,7 @@ TEST_CASE("what the SMT-LIB reader does not take is refused by name and position
       {"(assert (not p p))", "'not' takes 1, not 2"},
       {"(define-fun f ((v Real)) Real (f v))", "unknown function 'f'"},
       {"(declare-const x Int)", "taken"},
+      {"(define-fun f ((v Real)) Real pi) (declare-const pi Real)", "declared twice"},
       {"(check-sat) (assert p)", "'assert' after check-sat"},
       {"(assert (< x 1)", "the file is cut off"}};
   for (Refusal& refusal : refusals) refusal.text = declarations() + refusal.text;

@@ -112,7 +112,14 @@ TEST_CASE("Wolfram definitions take effect when the language says", "[wolfram]")
   CHECK(value_of("f[x]", "f[t_?NumericQ] := Module[{x = 1}, x + t]") == 3);
   CHECK(value_of("s", "In[1]:= s = 0; Do[s = s + k x, {k, 3}]") == 12);
   CHECK(value_of("Subscript[c, 1] + \\[Theta]", "Subscript[c, 1] = x; θ = y") == 5);
-  CHECK(value_of("e", "e = x +\n y\n") == 5);
+  CHECK(value_of("e", "#!/usr/bin/env wolframscript\ne = x +\n y\n") == 5);
+  CHECK(value_of("Total[v] + s", "v = {}; s = 0; Table[AppendTo[v, i x]; s += y, {i, 2}];") == 12);
+  CHECK(value_of("f[y] + g[y]", "e = x^2; f[x_] := Evaluate[e]; g = Function[x, Evaluate[e]]") ==
+        18);
+  CHECK(value_of("f[x]", "f[a_?NumericQ] := Sum[(a - x)^2, {x, {1, 2, 3}}]") == 2);
+  CHECK(value_of("h", "g[e_] := Module[{t}, e t /. t -> 2]; h = Module[{t}, g[t] /. t -> 3]") == 6);
+  CHECK(value_of("x y /. r", "a = 1; r = y :> a; a = 2") == 4);
+  CHECK(value_of("Det[{{x, 1, 0}, {1, y, 1}, {0, 1, x}}]") == 8);
   CHECK(value_of("x", "x = 1; ClearAll[\"Global`*\"]") == 2);
   CHECK(script("e = x\n + y\nMinimize[e, {x, y}]")
             .notes()
@@ -131,6 +138,11 @@ TEST_CASE("a constant that a Wolfram script names can be set", "[wolfram]") {
   problem.set("n", "3");
   CHECK(settled(problem).objective == 6);
   CHECK_THROWS_AS(problem.set("n", "pi"), InputError);
+  CHECK_THROWS_AS(problem.set("n", "r"), InputError);
+  problem.set("r", "-1");
+  CHECK(settled(problem).verdict == infeasible);
+  problem.set("r", "1");
+  CHECK(std::abs(settled(problem).objective.value_or(0) - 3) < 1e-6);
 }
 
 TEST_CASE("a verdict on a Wolfram script holds in the language's own meaning", "[wolfram]") {
@@ -156,6 +168,7 @@ TEST_CASE("a verdict on a Wolfram script holds in the language's own meaning", "
   CHECK(settled(script("Minimize[{Sqrt[x] + x, -4 <= x <= 1}, x]")).verdict == optimal);
   CHECK(settled(script("FindInstance[x^2 == -1, x]")).verdict == unknown);
   CHECK(settled(script("FindInstance[Sin[x] > 2, x]")).verdict == unknown);
+  CHECK(settled(script("FindInstance[!Element[x, Reals], x]")).verdict == unknown);
   CHECK(settled(script("FindInstance[2 x == 1, x, Integers]")).verdict == infeasible);
 }
 
@@ -171,35 +184,44 @@ TEST_CASE("a result's Wolfram rules paste back", "[wolfram]") {
 }
 
 TEST_CASE("what the Wolfram reader does not take is refused by name and position", "[wolfram]") {
-  check_refusals("p.wl",
-                 {{"\nMinimize[BesselJ[0, x], x]", "p.wl:2:10: error: 'BesselJ' is not supported"},
-                  {"Minimize[sin[x], x]", "did you mean 'Sin'?"},
-                  {"Minimize[Sin(x), x]", "'Sin' is not supported here"},
-                  {"Minimize[a x, x]", "1:10: error: 'a' is not a variable"},
-                  {"Minimize[{x, x = 1}, x]", "write == to compare"},
-                  {"Minimize[x + I, x]", "'I' is not supported"},
-                  {"Minimize[1.5e-3 x, x]", "1.5*^-4"},
-                  {"Minimize[x², x]", "write ^ for a power"},
-                  {"a = 1,5", "write decimals with a point"},
-                  {"Minimize[{x, {x} >= 0}, x]", "Thread"},
-                  {"Minimize[{x, x ∈ Disk[]}, x]", "the domain 'Disk'"},
-                  {"Minimize[If[x > 0, 1], x]", "no value where its conditions fail"},
-                  {"Minimize[x + y /. x + y -> 1, x]", "not a rule that /. can use"},
-                  {"f[t_] := t /; t > 0", "the operator '/;'"},
-                  {"SetAttributes[f, Listable]; Minimize[x, x]",
-                   "1:1: error: 'SetAttributes' is not supported"},
-                  {"If[x > 0, a = 1, a = 2]; Minimize[a, x]", "an assignment under a condition"},
-                  {"Table[Minimize[a x, x], {a, 2}]", "called more than once"},
-                  {"Minimize[x, x]; a = 1", "has to end in its call of Minimize"},
-                  {"x = 1; Minimize[x^2, x]", "is not a variable"},
-                  {"a = 1", "calls no solver"},
-                  {"Minimize[x, x", "never closed"},
-                  {"(* a (* b *)", "a comment that is never closed"},
-                  {"\\!\\(\\*SuperscriptBox[\\(x\\), \\(2\\)]\\)", "InputForm"},
-                  {"f[t_] := f[t + 1]; Minimize[f[x], x]", "deeper than the limit"},
-                  {repeated("(", 100'000), "deeper than the limit"},
-                  {"Minimize[Sum[x, {i, 10^9}], x]", "steps"},
-                  {in_utf16("Minimize[x, x]"), "not UTF-8"}});
+  check_refusals(
+      "p.wl",
+      {{"\nMinimize[BesselJ[0, x], x]", "p.wl:2:10: error: 'BesselJ' is not supported"},
+       {"Minimize[sin[x], x]", "did you mean 'Sin'?"},
+       {"Minimize[Sin(x), x]", "'Sin' is not supported here"},
+       {"Minimize[a x, x]", "1:10: error: 'a' is not a variable"},
+       {"Minimize[{x, x = 1}, x]", "write == to compare"},
+       {"Minimize[x + I, x]", "'I' is not supported"},
+       {"Minimize[1.5e-3 x, x]", "1.5*^-4"},
+       {"Minimize[x², x]", "write ^ for a power"},
+       {"a = 1,5", "write decimals with a point"},
+       {"Minimize[{x, {x} >= 0}, x]", "Thread"},
+       {"Minimize[{x, x ∈ Disk[]}, x]", "'Disk' is not supported"},
+       {"Minimize[If[x > 0, 1], x]", "no value where its conditions fail"},
+       {"Minimize[x + y /. x + y -> 1, x]", "not a rule that /. can use"},
+       {"f[t_] := t /; t > 0", "the operator '/;'"},
+       {"SetAttributes[f, Listable]; Minimize[x, x]",
+        "1:1: error: 'SetAttributes' is not supported"},
+       {"If[x > 0, a = 1, a = 2]; Minimize[a, x]", "an assignment under a condition"},
+       {"Table[Minimize[a x, x], {a, 2}]", "called more than once"},
+       {"Minimize[x, x]; a = 1", "has to end in its call of Minimize"},
+       {"x = 1; Minimize[x^2, x]", "is not a variable"},
+       {"a = 1", "calls no solver"},
+       {"f[t_] := Module[{}, If[t < 0, Return[0]]; t]; Minimize[f[x], x]",
+        "'Return' is not supported"},
+       {"v = {}; w = PrependTo[v, 1]; Minimize[x, x]", "'PrependTo' is not supported"},
+       {"Attributes[f] = {Listable}", "'Attributes'"},
+       {"a = 1; e = If[x > 0, a, 0]; a = 2", "'a' changes after an If"},
+       {"w[0] = 5; w[k_] := 1; Minimize[x + w[Sin[0]], x]", "which of its definitions"},
+       {"FindInstance[2 x == 1, x, Integers, Modulus -> 7]", "the option Modulus is not supported"},
+       {"y = 3; Minimize[(x - y)^2, {x, y}]", "is not a variable"},
+       {"Minimize[x, x", "never closed"},
+       {"(* a (* b *)", "a comment that is never closed"},
+       {"\\!\\(\\*SuperscriptBox[\\(x\\), \\(2\\)]\\)", "InputForm"},
+       {"f[t_] := f[t + 1]; Minimize[f[x], x]", "deeper than the limit"},
+       {repeated("(", 100'000), "deeper than the limit"},
+       {"Minimize[Sum[x, {i, 10^9}], x]", "steps"},
+       {in_utf16("Minimize[x, x]"), "not UTF-8"}});
 }
 
 }  // namespace gavel::test

@@ -15,7 +15,7 @@ namespace {
 const std::map<std::string, Model>& stored_problems() {
   static const auto problems = [] {
     std::map<std::string, Model> found;
-    for (const std::filesystem::path path :
+    for (const std::filesystem::path& path :
          std::filesystem::directory_iterator("tests/data/certificates")) {
       if (path.extension() != ".json") continue;
       const Model model = read_model(path, Format::json, {});

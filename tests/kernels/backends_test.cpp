@@ -129,6 +129,7 @@ std::vector<std::uint64_t> history(const TestBackend& backend, const Landscape& 
   std::vector<std::uint64_t> bits;
   Repair repair(landscape, shape, penalties);
   repair.follow(infinity);
+  int walks = 0;
   for (std::size_t k = 0; k < 14; ++k) {
     archipelago.grow_to(k < 2 ? 3 : 5);
     const Epoch epoch = archipelago.plan(archipelago.islands(), generations_per_epoch);
@@ -137,11 +138,12 @@ std::vector<std::uint64_t> history(const TestBackend& backend, const Landscape& 
     archipelago.review(epoch, reports);
     if (const std::optional<Walk> walk = k < 3 ? repair.plan(2 + k, 1'000'000, {}) : std::nullopt) {
       std::ranges::copy(population->walk(*walk, {}).reports, std::back_inserter(reports));
+      ++walks;
     }
     for (const double value : reports) bits.push_back(std::bit_cast<std::uint64_t>(value));
   }
   REQUIRE(archipelago.restarts() > 0);
-  REQUIRE(repair.walks() == 3);
+  REQUIRE(walks == 3);
   return bits;
 }
 

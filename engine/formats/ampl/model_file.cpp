@@ -60,6 +60,7 @@ class ModelReader {
     logic_.resize(header_.logical_constraints);
     while (!stream_.at_end()) read_segment(stream_.letter());
     check_whole();
+    mark_integers();
 
     std::vector<std::string> names =
         read_names(path, ".row", header_.constraints + header_.logical_constraints);
@@ -86,28 +87,46 @@ class ModelReader {
     }
     if (h.variables == 0) stream_.fail("the problem has no variables", "add one");
     if (h.objectives > 1) stream_.fail("more than one objective is not supported", "keep one");
-    if (h.defined_variables > size_ || h.nlvbi > h.nlvb || h.nlvb + h.nlvci > h.nlvc ||
-        h.nlvoi > std::max(0L, h.nlvo - h.nlvc) ||
-        std::max(h.nlvc, h.nlvo) + h.nbv + h.niv > h.variables) {
-      stream_.fail("the header's counts do not add up");
+    if (h.defined_variables > size_) stream_.fail("the header promises more than the file holds");
+  }
+
+  void add_variables(const std::vector<std::string>& names) {
+    for (long k = 0; k < header_.variables; ++k) {
+      variables_.push_back(
+          builder_.add_variable(names.empty() ? 'v' + std::to_string(k) : names[k], false, {0, 0}));
     }
+    variables_.resize(header_.variables + header_.defined_variables, no_node);
+  }
+
+  /// Where the variables end that are nonlinear in the objective alone. JuMP counts `nlvo` without
+  /// those that are so in constraints alone, as AMPL and Pyomo do not.
+  [[nodiscard]] long end_of_objective_group() {
+    const Header& h = header_;
+    const long as_jump_counts = h.nlvc + h.nlvo - h.nlvb;
+    if (h.objectives == 0 || h.nlvo <= h.nlvb || as_jump_counts > h.variables) return h.nlvo;
+    const std::vector<NodeId> used = builder_.graph().schedule(std::array{rows_.back().nonlinear});
+    return std::ranges::count(used, variables_[as_jump_counts - 1]) > 0 ? as_jump_counts : h.nlvo;
   }
 
   /// The variables come in groups, each with its integers last.
-  void add_variables(const std::vector<std::string>& names) {
+  void mark_integers() {
     const Header& h = header_;
+    const long end = end_of_objective_group();
+    if (h.nlvbi > h.nlvb || h.nlvb + h.nlvci > h.nlvc || h.nlvoi > std::max(0L, end - h.nlvc) ||
+        std::max(h.nlvc, end) + h.nbv + h.niv > h.variables) {
+      stream_.fail("the header's counts of variables do not add up");
+    }
     for (long k = 0; k < h.variables; ++k) {
-      const auto is_among_last = [k](long count, long end) { return k >= end - count && k < end; };
-      const bool is_integer = is_among_last(h.nlvbi, h.nlvb) || is_among_last(h.nlvci, h.nlvc) ||
-                              is_among_last(h.nlvoi, h.nlvo) ||
-                              is_among_last(h.nbv + h.niv, h.variables);
-      variables_.push_back(builder_.add_variable(names.empty() ? 'v' + std::to_string(k) : names[k],
-                                                 is_integer, {0, 0}));
+      const auto is_among_last = [k](long count, long last) {
+        return k >= last - count && k < last;
+      };
+      builder_.variable(variables_[k]).integer =
+          is_among_last(h.nlvbi, h.nlvb) || is_among_last(h.nlvci, h.nlvc) ||
+          is_among_last(h.nlvoi, end) || is_among_last(h.nbv + h.niv, h.variables);
       if (is_among_last(h.nbv, h.variables - h.niv)) {
-        builder_.require(within(variables_.back(), {builder_.whole(0), builder_.whole(1)}));
+        builder_.require(within(variables_[k], {builder_.whole(0), builder_.whole(1)}));
       }
     }
-    variables_.resize(h.variables + h.defined_variables, no_node);
   }
 
   /// A file that is cut off between segments would otherwise pass for a whole one.
@@ -238,8 +257,9 @@ class ModelReader {
   std::array<NodeId, 2> read_ends() {
     builder_.step();
     const char kind = stream_.letter();
-    if (kind == '5')
+    if (kind == '5') {
       stream_.fail("complementarity is not supported", "write it as a product or a disjunction");
+    }
     if (kind < '0' || kind > '4') stream_.fail("expected a kind of bound");
     std::array ends{no_node, no_node};
     if (kind == '0' || kind == '2') ends[0] = stream_.real(builder_, -1);
@@ -253,9 +273,10 @@ class ModelReader {
     foreign::Claims& claims = builder_.claims();
     const auto [lower, upper] = ends;
     // A row with no ends still has to be defined.
-    if (lower == upper)
+    if (lower == upper) {
       return lower == no_node ? claims.compare(Op::LessEqual, body, body)
                               : claims.compare(Op::Equal, body, lower);
+    }
     const Claim above =
         lower == no_node ? Claim::always : claims.compare(Op::LessEqual, lower, body);
     return claims.both(

@@ -49,8 +49,9 @@ std::vector<long> Stream::read_header_line(std::size_t fewest) {
 
 void Stream::read_header() {
   const char form = letter();
-  if (form != 'g' && form != 'b')
+  if (form != 'g' && form != 'b') {
     fail("this is not an .nl file", "one starts with g, or b if it is binary");
+  }
   const long options =
       offset_ < text_.size() && is_digit(text_[offset_]) ? index(10, "a count") : 0;
   for (long k = 0; k < options; ++k) header_.options.push_back(integer());
@@ -66,8 +67,9 @@ void Stream::read_header() {
   line = read_header_line(3);
   std::tie(h.nlvc, h.nlvo, h.nlvb) = std::tie(line[0], line[1], line[2]);
   const long arithmetic = read_header_line(2)[2];
-  if (form == 'b' && arithmetic > 2)
+  if (form == 'b' && arithmetic > 2) {
     fail("the file's numbers are not IEEE doubles", "write it as text");
+  }
   line = read_header_line(5);
   std::tie(h.nbv, h.niv, h.nlvbi, h.nlvci, h.nlvoi) =
       std::tie(line[0], line[1], line[2], line[3], line[4]);
@@ -95,8 +97,9 @@ char Stream::letter() {
 std::string_view Stream::word() {
   while (offset_ < text_.size() && is_space(text_[offset_])) ++offset_;
   last_ = offset_;
-  while (offset_ < text_.size() && !is_space(text_[offset_]) && !ends_line(text_[offset_]))
+  while (offset_ < text_.size() && !is_space(text_[offset_]) && !ends_line(text_[offset_])) {
     ++offset_;
+  }
   if (last_ == text_.size()) fail(cut_short);
   return text_.substr(last_, offset_ - last_);
 }
@@ -148,8 +151,9 @@ NodeId Stream::real(foreign::Builder& builder, int infinite) {
       value = text.starts_with('-') ? -infinity : infinity;
     }
   }
-  if (!(value * infinite > 0))
+  if (!(value * infinite > 0)) {
     fail("expected a finite number", "write decimals with a point, like 1.5");
+  }
   return no_node;
 }
 

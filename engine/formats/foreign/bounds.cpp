@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/foreign/doubts.hpp"
 #include "verify/rigorous.hpp"
 
 namespace gavel::foreign {
@@ -23,8 +24,38 @@ bool BoundFinder::take(const Node& comparison) {
   if (comparison.op == Op::Equal && graph.literal(constant) == nullptr) return false;
   const double value = value_of(constant);
   if (!std::isfinite(value) || !limit(variable.index(), is_upper, constant, value)) return false;
-  return comparison.op == Op::LessEqual ||
-         (comparison.op == Op::Equal && limit(variable.index(), !is_upper, constant, value));
+  const auto note = [&](NodeId lesser, NodeId greater) {
+    taken_.push_back({.op = Op::LessEqual, .args = {lesser, greater}});
+  };
+  note(a, b);
+  if (comparison.op != Op::Equal) return comparison.op == Op::LessEqual;
+  if (!limit(variable.index(), !is_upper, constant, value)) return false;
+  note(b, a);
+  return true;
+}
+
+void BoundFinder::finish() {
+  for (Variable& variable : std::exchange(model_->variables, {})) {
+    variable.width = no_node;
+    model_->add_variable(std::move(variable));
+  }
+  if (!model_->parameters.empty()) model_->bounding_constraints = std::move(taken_);
+}
+
+void bound_again(Model& model) {
+  for (Variable& variable : model.variables) variable.lower = variable.upper = no_node;
+  const Deadline never;
+  BoundFinder bounds(model, never);
+  for (const Node& comparison : std::exchange(model.bounding_constraints, {})) {
+    if (bounds.take(comparison)) continue;
+    const auto [a, b, unused] = comparison.args;
+    model.add_constraint({.name = 'c' + std::to_string(model.constraints.size() + 1),
+                          .excerpt = "(a bound)",
+                          .condition = model.graph.apply(Op::LessEqual, a, b),
+                          .value = model.graph[a].varies ? a : b});
+  }
+  bounds.finish();
+  add_doubts(model, Outside::complex, never);
 }
 
 double BoundFinder::value_of(NodeId constant) {
@@ -49,8 +80,9 @@ NodeId BoundFinder::tighter(NodeId old_bound, NodeId constant, bool is_upper) {
   if (old_bound == no_node || old_bound == constant) return constant;
   const Rational* before = model_->graph.literal(old_bound);
   const Rational* now = model_->graph.literal(constant);
-  if (before != nullptr && now != nullptr)
+  if (before != nullptr && now != nullptr) {
     return (*now < *before) == is_upper ? constant : old_bound;
+  }
   return model_->graph.apply(is_upper ? Op::Min : Op::Max, old_bound, constant);
 }
 

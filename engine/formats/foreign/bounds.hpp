@@ -13,6 +13,8 @@ class BoundFinder {
 
   /// Returns whether the bounds now say all that the comparison does. A strict one says more.
   bool take(const Node& comparison);
+  /// Call it last.
+  void finish();
 
  private:
   struct Ends {
@@ -28,6 +30,11 @@ class BoundFinder {
   const Deadline* deadline_;
   std::vector<Ends> ends_;  // The doubles nearest to the bounds.
   tsl::robin_map<NodeId, double> values_;
+  std::vector<Node> taken_;
 };
+
+/// Finds the bounds afresh, for the parameters' present values. What cannot be a bound now becomes
+/// a constraint.
+void bound_again(Model& model);
 
 }  // namespace gavel::foreign

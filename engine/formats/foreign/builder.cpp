@@ -105,8 +105,9 @@ void Builder::require(Claim claim, std::string_view name) {
     auto [sense, where] = pending.back();
     pending.pop_back();
     // Under a negation, a part's own text would say the opposite.
-    if (!sense.is_negated && claims_[sense.claim].where.length > 0)
+    if (!sense.is_negated && claims_[sense.claim].where.length > 0) {
       where = claims_[sense.claim].where;
+    }
     sense = claims_.bare(sense);
     auto is_required = required_[4 * Claims::number(sense.claim) + (sense.is_negated ? 2 : 0) +
                                  (sense.is_exact ? 1 : 0)];
@@ -152,8 +153,9 @@ void Builder::add_constraint(Requirement& requirement) {
                   fmt::format("more than the limit of {} constraints", max_constraints),
                   "split the problem");
   }
-  if (requirement.name.empty())
+  if (requirement.name.empty()) {
     requirement.name = 'c' + std::to_string(model_.constraints.size() + 1);
+  }
   const NodeId subject = subject_of(requirement.sense);
   model_.add_constraint({.name = std::move(requirement.name),
                          .excerpt = printable(source_->text().substr(requirement.where.offset,
@@ -187,12 +189,11 @@ Model Builder::finish(const std::vector<bool>& complex) && {
     step();
     const bool is_simple = requirement.may_be_bound &&
                            claims_[requirement.sense.claim].kind == Claims::Kind::comparison;
-    if (!is_simple || !bounds.take(claims_.comparison(requirement.sense)))
+    if (!is_simple || !bounds.take(claims_.comparison(requirement.sense))) {
       add_constraint(requirement);
+    }
   }
-  for (Variable& variable : std::exchange(model_.variables, {})) {
-    model_.add_variable(std::move(variable));
-  }
+  bounds.finish();
   if (std::ranges::count(complex, true) > 0) doubt_where_complex(complex);
   add_doubts(model_, outside_, *deadline_);
   return std::move(model_);

@@ -55,6 +55,11 @@ class ScriptReader {
       source_.fail(command.where, fmt::format("'{}' after check-sat", printable(command.text)),
                    "a file holds one question; split it");
     }
+    if (command.is("check-sat-using")) {
+      is_asked_ = true;
+      tokens_.skip_to_close();
+      return;
+    }
     if (command.is("check-sat")) {
       is_asked_ = true;
     } else if (command.is("assert")) {
@@ -115,8 +120,9 @@ class ScriptReader {
 
   void expect_mark(std::string_view mark) {
     const Token token = tokens_.next();
-    if (token.kind != Kind::mark || token.text != mark)
+    if (token.kind != Kind::mark || token.text != mark) {
       tokens_.fail_at(token, fmt::format("'{}'", mark));
+    }
   }
 
   NodeId read_after(std::string_view mark) {

@@ -20,7 +20,8 @@ std::size_t TermReader::symbol_of(std::string_view name) {
 
 std::size_t TermReader::new_symbol(const Token& name) {
   const std::size_t symbol = symbol_of(name.text);
-  if (!symbols_[symbol].value && symbols_[symbol].function == none) return symbol;
+  const Symbol& known = symbols_[symbol];
+  if (!known.value && known.function == none && !known.was_built_in) return symbol;
   source_->fail(name.where, fmt::format("'{}' is declared twice", printable(name.text)),
                 "rename one of the two");
 }
@@ -78,9 +79,10 @@ Term TermReader::read_atom(const Token& token) {
     return {has_pasted_sign ? builder_->apply(Op::Neg, node) : node, {}, token.where};
   }
   if (token.kind != Kind::symbol) tokens_->fail_at(token, "a term");
-  const Symbol& symbol = symbols_[symbol_of(token.text)];
+  Symbol& symbol = symbols_[symbol_of(token.text)];
   if (const Term* value = value_of(symbol)) return {value->node, value->claim, token.where};
   if (symbol.builtin == nullptr) fail_on_unknown(token, "name");
+  symbol.was_built_in = true;
   return theory_.apply(*symbol.builtin, token, {});
 }
 
@@ -130,7 +132,8 @@ std::optional<Term> TermReader::close(const Token& bracket) {
     tokens_->fail_at(bracket, "a term");
   }
   Frame& frame = frames_.back();
-  const Symbol& symbol = symbols_[frame.symbol];
+  Symbol& symbol = symbols_[frame.symbol];
+  symbol.was_built_in = symbol.function == none;
   std::optional<Term> term = symbol.function != none
                                  ? call(frame)
                                  : theory_.apply(*symbol.builtin, frame.head,

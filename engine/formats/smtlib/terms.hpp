@@ -44,7 +44,8 @@ class TermReader {
     const Builtin* builtin = nullptr;
     std::optional<Term> value{};
     std::size_t function = none;
-    std::size_t local = none;  ///< Its innermost binding.
+    bool was_built_in = false;  ///< Some term has used it so.
+    std::size_t local = none;   ///< Its innermost binding.
   };
 
   struct Local {

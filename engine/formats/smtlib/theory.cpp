@@ -52,6 +52,7 @@ constexpr auto builtins = std::to_array<Builtin>({
     {"true", always, {}, 0, 0}, {"false", never, {}, 0, 0}, {"ite", choice, {}, 3, 3},
     {"not", negation}, {"and", all, {}, 0, many}, {"or", any, {}, 0, many},
     {"xor", exclusive, {}, 2, many}, {"=>", implication, {}, 2, many},
+    {"implies", implication, {}, 2, many},
     {"=", relation, Op::Equal, 2, many}, {"distinct", distinct, Op::NotEqual, 2, many},
     {"<", relation, Op::Less, 2, many}, {">", reversed, Op::Less, 2, many},
     {"<=", relation, Op::LessEqual, 2, many}, {">=", reversed, Op::LessEqual, 2, many},

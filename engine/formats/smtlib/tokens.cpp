@@ -77,8 +77,9 @@ Token Tokens::read_word() {
     if (!character.valid || is_blank(character.code)) break;
     offset += character.bytes;
   }
-  if (offset == start)
+  if (offset == start) {
     source_->fail_on_character(start, "remove it, or put the name between | bars");
+  }
   const std::string_view word = text_.substr(start, offset - start);
   Token token{word[0] == ':' ? Kind::keyword : Kind::symbol, word, {start, word.size()}};
   // dReal's numbers may have a sign and an exponent.

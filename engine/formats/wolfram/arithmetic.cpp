@@ -110,8 +110,9 @@ std::optional<Rational> Evaluator::folded_value(Head head, Arguments numbers) co
 
 std::optional<bool> Evaluator::folded_relation(Head head, Arguments sides) const {
   const bool is_mixed = head == Head::Inequality;
-  if ((is_mixed && sides.size() % 2 == 0) || (head == Head::Unequal && sides.size() > 2))
+  if ((is_mixed && sides.size() % 2 == 0) || (head == Head::Unequal && sides.size() > 2)) {
     return std::nullopt;
+  }
   bool holds = true;
   for (std::size_t step = is_mixed ? 2 : 1, k = step; k < sides.size(); k += step) {
     const Rational* left = terms_.literal(sides[k - step]);
@@ -138,8 +139,9 @@ TermId Evaluator::folded(TermId term) {
     return head == Head::Boole ? terms_.number(holds ? 1 : 0, terms_.place(term)) : term;
   }
   if (!std::ranges::all_of(arguments,
-                           [&](TermId part) { return terms_.kind(part) == Kind::number; }))
+                           [&](TermId part) { return terms_.kind(part) == Kind::number; })) {
     return term;
+  }
   terms_.step(terms_.place(term), arguments.size());
   std::optional<Rational> value = folded_value(head, arguments);
   return value ? terms_.number(std::move(*value), terms_.place(term)) : term;
@@ -164,11 +166,13 @@ bool Evaluator::is_constant(TermId term, bool may_hold_settings, int& allowance)
 
 /// A small constant with its settings' values put in, for where the script's course hangs on it.
 TermId Evaluator::made_definite(TermId term) {
-  if (int allowance = 256; terms_.kind(term) == Kind::number || !is_constant(term, true, allowance))
+  if (int allowance = 256;
+      terms_.kind(term) == Kind::number || !is_constant(term, true, allowance)) {
     return term;
+  }
   return evaluate(terms_.rewrite(term, [&](TermId part) {
     if (terms_.kind(part) != Kind::parameter) return no_term;
-    Setting& setting = settings_[terms_[part].value];
+    NamedConstant& setting = settings_[terms_[part].value];
     setting.is_structural = true;
     return setting.value;
   }));
@@ -176,8 +180,9 @@ TermId Evaluator::made_definite(TermId term) {
 
 long Evaluator::whole(TermId term) {
   const Rational* value = terms_.literal(made_definite(term));
-  if (value != nullptr && is_integer(*value) && abs(*value) <= largest_whole)
+  if (value != nullptr && is_integer(*value) && abs(*value) <= largest_whole) {
     return value->get_num().get_si();
+  }
   terms_.fail(terms_.place(term), "this has to be a whole number, of at most a billion",
               "give each name in it a value first");
 }

@@ -24,7 +24,7 @@
   ROW(Inequality) ROW(Not) ROW(Xor) ROW(Implies) ROW(Equivalent) ROW(Element)                      \
   /* Lists. */                                                                                     \
   ROW(Total) ROW(Mean) ROW(Norm) ROW(Dot) ROW(Cross) ROW(Transpose) ROW(DiagonalMatrix)            \
-  ROW(IdentityMatrix) ROW(Tr) ROW(Part) ROW(First) ROW(Last) ROW(Rest) ROW(Most) ROW(Length)       \
+  ROW(IdentityMatrix) ROW(Det) ROW(Tr) ROW(Part) ROW(First) ROW(Last) ROW(Rest) ROW(Most) ROW(Length)\
   ROW(Flatten) ROW(Join) ROW(Append) ROW(Range) ROW(ConstantArray) ROW(Array) ROW(Thread)          \
   ROW(Map) ROW(MapThread) ROW(MapApply) ROW(Apply) ROW(ReplaceAll)                                 \
   /* These give their argument's value. */                                                         \
@@ -33,16 +33,18 @@
   /* These may be put round the solver's answer. */                                                \
   ROW(Chop) ROW(Rationalize) ROW(Timing) ROW(AbsoluteTiming) ROW(TimeConstrained) ROW(InputForm)   \
   ROW(NumberForm) ROW(TableForm) ROW(MatrixForm) ROW(Print) ROW(SeedRandom)                        \
-  ROW(NMinimize) ROW(Minimize) ROW(FindMinimum) ROW(NMaximize) ROW(Maximize) ROW(FindMaximum)      \
-  ROW(FindInstance)                                                                                \
+  ROW(NMinimize) ROW(Minimize) ROW(NMinValue) ROW(NArgMin) ROW(FindMinimum) ROW(FindMaximum)       \
+  ROW(NMaximize) ROW(Maximize) ROW(NMaxValue) ROW(NArgMax) ROW(FindInstance)                       \
   /* These take their arguments as written. */                                                     \
   ROW(CompoundExpression) ROW(Set) ROW(SetDelayed) ROW(Clear) ROW(ClearAll) ROW(Remove) ROW(Quiet) \
+  ROW(AddTo) ROW(SubtractFrom) ROW(TimesBy) ROW(AppendTo)                                          \
   ROW(Table) ROW(Sum) ROW(Product) ROW(Do) ROW(With) ROW(Module) ROW(Block) ROW(If) ROW(Which)     \
   ROW(Piecewise) ROW(And) ROW(Or) ROW(Function) ROW(Pattern) ROW(PatternTest) ROW(Slot)            \
+  ROW(RuleDelayed)                                                                                 \
   /* These just stand for themselves. */                                                           \
-  ROW(List) ROW(Rule) ROW(RuleDelayed) ROW(Span) ROW(Alternatives) ROW(Subscript) ROW(In)          \
+  ROW(Rule) ROW(List) ROW(Span) ROW(Alternatives) ROW(Subscript) ROW(In)          \
   ROW(Pi) ROW(E) ROW(I) ROW(Degree) ROW(GoldenRatio) ROW(Infinity) ROW(True) ROW(False) ROW(Null)  \
-  ROW(All) ROW(Nothing) ROW(Sequence) ROW(NumericQ) ROW(NumberQ) ROW(Integer)                      \
+  ROW(All) ROW(Nothing) ROW(Sequence) ROW(NumericQ) ROW(NumberQ) ROW(Integer) ROW(Real)            \
   ROW(Reals) ROW(PositiveReals) ROW(NonNegativeReals) ROW(Integers) ROW(PositiveIntegers)          \
   ROW(NonNegativeIntegers)
 // clang-format on
@@ -72,7 +74,7 @@ enum class Head : std::uint8_t {
   return among(head, Head::NMinimize, Head::FindInstance);
 }
 [[nodiscard]] constexpr bool holds_arguments(Head head) {
-  return among(head, Head::CompoundExpression, Head::Slot);
+  return among(head, Head::CompoundExpression, Head::RuleDelayed);
 }
 
 }  // namespace gavel::wolfram

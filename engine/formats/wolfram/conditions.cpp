@@ -65,8 +65,9 @@ Claim FormulaBuilder::comparisons(TermId term) {
   Claim result = Claim::always;
   for (std::size_t k = step; k < sides.size() + step - 1; k += step) {
     const Head relation = step == 2 ? as_head(sides[k - 1]) : head;
-    if (k == sides.size() || !is_relation(relation))
+    if (k == sides.size() || !is_relation(relation)) {
       terms_.refuse(term, "write it like Inequality[0, Less, x, LessEqual, 1]");
+    }
     // Unequal says that no two are alike.
     for (std::size_t j = head == Head::Unequal ? 0 : k - step; j < k; j += step) {
       result = builder_.claims().both(result, compare(relation, sides[j], sides[k]));
@@ -81,8 +82,9 @@ Claim FormulaBuilder::compare(Head relation, TermId a, TermId b) {
   terms_.step(terms_.place(a), 4);
   if (relation == Head::Equal && terms_.is_list(a) && terms_.is_list(b)) {
     const Arguments left = terms_.arguments(a);
-    if (left.size() != terms_.arguments(b).size())
+    if (left.size() != terms_.arguments(b).size()) {
       terms_.fail(terms_.place(a), "these lists differ in length", "make them alike");
+    }
     Claim result = Claim::always;
     for (std::size_t k = 0; k < left.size(); ++k) {
       result = claims.both(result, compare(relation, left[k], terms_.arguments(b)[k]));
@@ -102,8 +104,9 @@ Claim FormulaBuilder::compare(Head relation, TermId a, TermId b) {
   }
   const NodeId left = number(a);
   const NodeId right = number(b);
-  if (relation >= Head::Equal)
+  if (relation >= Head::Equal) {
     return claims.compare(relation == Head::Equal ? Op::Equal : Op::NotEqual, left, right);
+  }
   const Op op = relation == Head::Less || relation == Head::Greater ? Op::Less : Op::LessEqual;
   return is_swapped ? claims.compare_swapped(op, left, right) : claims.compare(op, left, right);
 }
@@ -140,16 +143,25 @@ Claim FormulaBuilder::sign_in(TermId domain, NodeId node) {
   }
 }
 
-Claim FormulaBuilder::membership(TermId term) {
-  const TermId domain = expect(term, 2, 2)[1];
+Claim FormulaBuilder::signs_of_members(TermId term) {
   Claim result = Claim::always;
   for (const TermId member : members(term)) {
     const NodeId node = variable(member);
     if (node == no_node) terms_.refuse(term, "it has to be said of variables");
-    result = builder_.claims().both(result, sign_in(domain, node));
-    if (is_whole_domain(domain) && !builder_.variable(node).integer) {
-      result = builder_.claims().both(result, builder_.is_whole(node));
-    }
+    result = builder_.claims().both(result, sign_in(terms_.arguments(term)[1], node));
+  }
+  return result;
+}
+
+/// Even `Reals` says something, of a variable that may be complex.
+Claim FormulaBuilder::membership(TermId term) {
+  foreign::Claims& claims = builder_.claims();
+  Claim result = signs_of_members(term);
+  for (const TermId member : members(term)) {
+    const NodeId node = variable(member);
+    const bool is_whole = is_whole_domain(terms_.arguments(term)[1]);
+    result = claims.both(
+        result, is_whole ? builder_.is_whole(node) : claims.compare(Op::LessEqual, node, node));
   }
   return result;
 }

@@ -13,6 +13,14 @@ TermId Evaluator::evaluate_held(TermId term) {
     case Head::CompoundExpression: return evaluate_statements(term);
     case Head::Set:
     case Head::SetDelayed: return evaluate_assignment(term);
+    case Head::AddTo:
+    case Head::SubtractFrom:
+    case Head::TimesBy:
+    case Head::AppendTo: return evaluate_update(term);
+    case Head::RuleDelayed:
+      return terms_.call(Head::RuleDelayed,
+                         {evaluate(expect(term, 2, 2)[0]), terms_.arguments(term)[1]},
+                         terms_.place(term));
     case Head::Clear:
     case Head::ClearAll:
     case Head::Remove: clear(term); return term_of(Head::Null);
@@ -76,15 +84,17 @@ TermList Evaluator::cases_of(TermId term) {
     for (const TermId pair :
          items_of(terms_.is_list(arguments[0]) ? arguments[0] : evaluate(arguments[0]), term)) {
       const Arguments parts = items_of(terms_.is_list(pair) ? pair : evaluate(pair), term);
-      if (parts.size() != 2)
+      if (parts.size() != 2) {
         terms_.refuse(term, "write it like Piecewise[{{value, condition}}, otherwise]");
+      }
       cases.insert(cases.end(), {parts[1], parts[0]});
     }
     cases.push_back(expect(term, 1, 2).size() == 2 ? arguments[1]
                                                    : terms_.number(0, terms_.place(term)));
   }
-  if (terms_.head(term) == Head::Which && cases.size() % 2 == 1)
+  if (terms_.head(term) == Head::Which && cases.size() % 2 == 1) {
     terms_.refuse(term, "count its arguments");
+  }
   if (cases.size() % 2 == 0) cases.push_back(term_of(Head::Null));
   return cases;
 }
@@ -93,6 +103,7 @@ TermList Evaluator::cases_of(TermId term) {
 TermId Evaluator::evaluate_cases(TermId term) {
   const TermList cases = cases_of(term);
   const std::size_t first_assignable = first_assignable_;
+  const int early = early_;
   TermList open;
   TermId otherwise = cases.back();
   for (std::size_t k = 0; k + 1 < cases.size(); k += 2) {
@@ -105,9 +116,11 @@ TermId Evaluator::evaluate_cases(TermId term) {
       break;
     }
     first_assignable_ = terms_.symbols();
+    if (terms_.head(term) != Head::Piecewise) early_ = early + 1;
     open.insert(open.end(), {condition, evaluate(cases[k + 1])});
   }
   otherwise = evaluate(otherwise);
+  early_ = early;
   first_assignable_ = first_assignable;
   if (open.empty()) return otherwise;
   open.insert(open.end(), {term_of(Head::True), otherwise});
@@ -142,16 +155,19 @@ TermId Evaluator::evaluate_scope(TermId term) {
   TermList values;
   for (const TermId local : items_of(parts[0], term)) {
     const bool has_value = terms_.head(local) == Head::Set;
-    if (!has_value && terms_.head(term) == Head::With)
+    if (!has_value && terms_.head(term) == Head::With) {
       terms_.refuse(term, "give each name a value");
+    }
     names.push_back(has_value ? expect(local, 2, 2)[0] : local);
     values.push_back(has_value ? evaluate(terms_.arguments(local)[1]) : no_term);
-    if (terms_.kind(names.back()) != Kind::symbol)
+    if (terms_.kind(names.back()) != Kind::symbol) {
       terms_.refuse(term, "write its names like {a = 1, b}");
+    }
   }
   TermId body = parts[1];
-  if (terms_.head(term) == Head::Block)
+  if (terms_.head(term) == Head::Block) {
     return evaluate(with_values(names, values, [&] { return evaluate(body); }));
+  }
   if (terms_.head(term) == Head::Module) {
     for (std::size_t k = 0; k < names.size(); ++k) {
       const TermId own = terms_.fresh(names[k]);

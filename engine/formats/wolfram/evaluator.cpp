@@ -23,29 +23,44 @@ void Evaluator::run(TermId statement) {
 void Evaluator::check_statement(TermId statement, TermId result) {
   const Place place = terms_.place(statement);
   if (question_ != no_term) {
-    if (terms_.kind(result) == Kind::answer) return;
+    if (terms_.kind(result) == Kind::answer || terms_.head(statement) == Head::Print) return;
     terms_.fail(place,
                 fmt::format("the script has to end in its call of {}", terms_.described(question_)),
                 "leave out what is done with the answer; give a constant another value with --set");
   }
   const Head head = terms_.head(statement);
-  if (result == term_of(Head::Null) || head == Head::Set) return;
+  if (result == term_of(Head::Null) || head == Head::Set ||
+      among(head, Head::AddTo, Head::AppendTo)) {
+    return;
+  }
   if (terms_.kind(result) == Kind::call && terms_.head(result) == Head::other) {
     terms_.fail(terms_.place(result),
                 fmt::format("'{}' is not supported", terms_.described(result)),
                 "remove this statement, if the problem does not need it");
   }
-  if (terms_.kind(statement) == Kind::call && !holds_arguments(head)) {
+  if (among(head, Head::Sin, Head::Element) || among(head, Head::And, Head::Or)) {
     terms_.builder().note(place.offset,
                           "this statement has no effect; a formula goes on past the end of a line "
                           "only inside brackets, or after an operator");
   }
 }
 
+/// A built-in function that is not known here may do anything, even where its value is not used.
+void Evaluator::refuse_unknown_functions(const std::function<bool(std::string_view)>& is_variable) {
+  for (const TermId call : unknown_calls_) {
+    const TermId symbol = terms_[call].value;
+    const Meaning& meaning = meaning_of(symbol);
+    if (meaning.is_users || is_variable(terms_.name(symbol))) continue;
+    terms_.fail(terms_.place(call), fmt::format("'{}' is not supported", terms_.described(call)),
+                "write its result out, or remove it if the problem does not need it");
+  }
+}
+
 Evaluator::Arguments Evaluator::expect(TermId term, std::size_t fewest, std::size_t most) {
   const Arguments arguments = terms_.arguments(term);
-  if (arguments.size() < fewest || arguments.size() > most)
+  if (arguments.size() < fewest || arguments.size() > most) {
     terms_.refuse(term, "count its arguments");
+  }
   return arguments;
 }
 
@@ -97,7 +112,8 @@ TermId Evaluator::evaluate_call(TermId term) {
   TermList changed;
   const int depth = as_head(head) >= Head::N && as_head(head) < Head::NMinimize ? 0 : 1;
   calls_ += depth;
-  for (std::size_t k = 0; k < arguments.size() && !holds_arguments(as_head(head)); ++k) {
+  for (std::size_t k = 0; k < arguments.size(); ++k) {
+    if (holds_arguments(as_head(head)) && terms_.head(arguments[k]) != Head::Evaluate) continue;
     const TermId value = evaluate(arguments[k]);
     if (value == arguments[k]) continue;
     if (changed.empty()) changed.assign(arguments.begin(), arguments.end());
@@ -125,12 +141,13 @@ TermId Evaluator::apply_builtin(TermId term) {
   const Head head = terms_.head(term);
   if (head <= Head::Element) return calculate(term);
   if (is_solver(head)) return ask(term);
-  if (head >= Head::List) return term;
+  if (head >= Head::Rule) return term;
 
   const Arguments arguments = terms_.arguments(term);
   const auto is_answer = [&](TermId part) { return terms_.kind(part) == Kind::answer; };
-  if (const auto answer = std::ranges::find_if(arguments, is_answer); answer != arguments.end())
+  if (const auto answer = std::ranges::find_if(arguments, is_answer); answer != arguments.end()) {
     return *answer;
+  }
   if (head == Head::ReplaceAll) return replace_all(term);
   if (head <= Head::Tr) return apply_to_matrices(term);
   if (head <= Head::Range) return apply_to_lists(term);
@@ -143,8 +160,9 @@ TermId Evaluator::apply_function(TermId function, TermId term) {
   const Arguments parts = expect(function, 1, 2);
   const Arguments arguments = terms_.arguments(term);
   const auto require_argument = [&](bool is_there) {
-    if (!is_there)
+    if (!is_there) {
       terms_.fail(terms_.place(function), "this function is given too few arguments", "count them");
+    }
   };
   TermId body = no_term;
   if (parts.size() == 2) {

@@ -7,7 +7,7 @@
 namespace gavel::wolfram {
 
 /// A constant that the script gives a name, and that `--set` may replace.
-struct Setting {
+struct NamedConstant {
   TermId symbol = no_term;
   TermId value = no_term;
   bool is_structural = false;
@@ -22,7 +22,9 @@ class Evaluator {
   void run(TermId statement);
   /// The call of a solver, with its arguments evaluated; or `no_term`.
   [[nodiscard]] TermId question() const { return question_; }
-  [[nodiscard]] const std::vector<Setting>& settings() const { return settings_; }
+  /// `is_variable` is asked of the `x` of an `x[1]`.
+  void refuse_unknown_functions(const std::function<bool(std::string_view)>& is_variable);
+  [[nodiscard]] const std::vector<NamedConstant>& settings() const { return settings_; }
 
  private:
   using Arguments = std::span<const TermId>;
@@ -34,9 +36,12 @@ class Evaluator {
 
   struct Meaning {
     TermId value = no_term;
-    std::vector<Rule> rules;  ///< With patterns, the more particular first.
-    tsl::robin_map<std::string, TermId> cases;
+    std::vector<Rule> rules{};  ///< With patterns, the more particular first.
+    tsl::robin_map<std::string, TermId> cases{};
     bool has_numeric_test = false;
+    bool is_users = false;  ///< The script defines it, or replaces it by a rule.
+    bool is_listed_unknown = false;
+    bool was_read_early = false;
   };
 
   /// What a result came to when it was last looked at.
@@ -80,11 +85,15 @@ class Evaluator {
   Meaning& change(TermId symbol, Place place);
   void assign(TermId target, TermId value, Place place);
   TermId evaluate_assignment(TermId term);
+  TermId evaluate_update(TermId term);
+  Meaning& reassign(TermId symbol, Place place);
   TermId as_setting(TermId symbol, TermId value);
   TermId with_definite_arguments(TermId term);
   void define(TermId target, TermId body, Place place);
   void clear(TermId term);
   TermId apply_definition(TermId term);
+  TermId apply_rule(const Rule& rule, Bindings bindings, bool is_numeric);
+  void require_plain_arguments(TermId term, const Meaning& meaning);
   bool match(TermId pattern, TermId term, Bindings& bindings);
   bool match_blank(TermId pattern, TermId term, Bindings& bindings);
   TermId replace_all(TermId term);
@@ -113,6 +122,7 @@ class Evaluator {
   TermId dot(TermId a, TermId b, TermId term);
   TermId transposed(TermId matrix, TermId term);
   TermId norm(TermId term);
+  TermId determinant(Arguments rows, TermId term);
   TermId cross(TermId term);
   TermId diagonal(Arguments entries, Place place);
 
@@ -123,8 +133,10 @@ class Evaluator {
   /// By symbol: whether some memory hangs on it, so that a change to it begins a new era.
   std::vector<bool> remembered_;
   std::uint32_t era_ = 1;
+  int early_ = 0;  // What is being evaluated now, though the language would wait for numbers.
+  TermList unknown_calls_;
   int revisions_ = 0;  // Results that are being evaluated again.
-  std::vector<Setting> settings_;
+  std::vector<NamedConstant> settings_;
   int scopes_ = 0;
   int calls_ = 0;  // Whose arguments are being evaluated, within the innermost scope.
   /// Under a condition on the variables, only symbols from this one on may be assigned.

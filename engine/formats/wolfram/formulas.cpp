@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "support/text.hpp"
+#include "verify/rigorous.hpp"
 
 // NOLINTBEGIN(misc-no-recursion): no deeper than `max_depth`.
 
@@ -15,12 +16,15 @@ using foreign::Claim;
 /// A name that was given two values is no parameter, since it is unclear which one to replace.
 void FormulaBuilder::add_parameters(const std::shared_ptr<const Source>& source) {
   tsl::robin_map<TermId, int> assignments;
-  for (const Setting& setting : settings_) ++assignments[setting.symbol];
+  for (const NamedConstant& setting : settings_) ++assignments[setting.symbol];
   Model& model = builder_.model();
   for (const auto& [symbol, value, is_structural] : settings_) {
     NodeId& node = parameters_.emplace_back(number(value));
     const std::string name(terms_.name(symbol));
-    if (assignments[symbol] > 1 || model.names.contains(name)) continue;
+    if (assignments[symbol] > 1 || model.names.contains(name) ||
+        std::isnan(constant_value(model.graph, node, {}))) {
+      continue;
+    }
     const NodeId parameter = model.graph.parameter(node);
     const Span where{terms_.place(value).offset, terms_.place(value).length};
     const Rational* literal = model.graph.literal(node);
@@ -39,8 +43,9 @@ void FormulaBuilder::add_parameters(const std::shared_ptr<const Source>& source)
 FormulaBuilder::Arguments FormulaBuilder::expect(TermId term, std::size_t fewest,
                                                  std::size_t most) {
   const Arguments arguments = terms_.arguments(term);
-  if (arguments.size() < fewest || arguments.size() > most)
+  if (arguments.size() < fewest || arguments.size() > most) {
     terms_.refuse(term, "count its arguments");
+  }
   return arguments;
 }
 
@@ -105,8 +110,9 @@ NodeId FormulaBuilder::call(TermId term) {
   }
   const bool may_have_two = head == Head::Log || head == Head::ArcTan || head == Head::Clip;
   if (among(head, Head::Subtract, Head::Quotient) ||
-      (may_have_two && terms_.arguments(term).size() > 1))
+      (may_have_two && terms_.arguments(term).size() > 1)) {
     return of_two(term);
+  }
   return of_one(head, number(expect(term, 1, 1)[0]));
 }
 
@@ -150,8 +156,9 @@ NodeId FormulaBuilder::of_two(TermId term) {
   foreign::Builder& b = builder_;
   const Arguments arguments = expect(term, 2, 2);
   const Head head = terms_.head(term);
-  if (head == Head::Power && arguments[0] == term_of(Head::E))
+  if (head == Head::Power && arguments[0] == term_of(Head::E)) {
     return b.apply(Op::Exp, number(arguments[1]));
+  }
   const NodeId first = number(arguments[0]);
   if (head == Head::Clip) {
     if (!terms_.is_list(arguments[1])) terms_.refuse(term, "write it like Clip[x, {0, 1}]");
@@ -180,8 +187,9 @@ NodeId FormulaBuilder::of_two(TermId term) {
 
 NodeId FormulaBuilder::cases(TermId term) {
   const Arguments parts = terms_.arguments(term);
-  if (parts.back() == term_of(Head::Null))
+  if (parts.back() == term_of(Head::Null)) {
     terms_.fail(terms_.place(term), "this has no value where its conditions fail", "give it one");
+  }
   NodeId result = number(parts.back());
   for (std::size_t k = parts.size() - 2; k > 0; k -= 2) {
     const NodeId value = number(parts[k - 1]);
@@ -204,8 +212,9 @@ void FormulaBuilder::fail_on_unknown(TermId term, std::string_view wanted) const
                                      : "write == to compare, and Boole to count a truth");
   }
   std::vector<std::string_view> names;
-  for (TermId id = 0; !is_symbol && id < term_of(Head::other); ++id)
+  for (TermId id = 0; !is_symbol && id < term_of(Head::other); ++id) {
     names.push_back(terms_.name(id));
+  }
   for (const auto& entry : builder_.model().names) names.push_back(entry.first);
   const bool may_be_variable =
       !name.empty() && (is_symbol || word.size() < 3 || terms_.head(term) == Head::Subscript);
@@ -213,8 +222,9 @@ void FormulaBuilder::fail_on_unknown(TermId term, std::string_view wanted) const
   std::string hint =
       is_known && !may_be_variable ? "" : suggestion(may_be_variable ? name : word, names);
   if (is_symbol && !is_known && hint.empty()) {
-    for (TermId id = 0; id <= term_of(Head::Clip) && name.size() > 2; ++id)
+    for (TermId id = 0; id <= term_of(Head::Clip) && name.size() > 2; ++id) {
       names.push_back(terms_.name(id));
+    }
     names.emplace_back("Pi");
     hint = suggestion(name, names);
   }

@@ -7,7 +7,7 @@ namespace gavel::wolfram {
 /// Builds evaluated terms in the graph. Everything here throws `InputError` and `OutOfTime`.
 class FormulaBuilder {
  public:
-  FormulaBuilder(Terms& terms, const std::vector<Setting>& settings)
+  FormulaBuilder(Terms& terms, const std::vector<NamedConstant>& settings)
       : terms_(terms),
         builder_(terms.builder()),
         settings_(settings),
@@ -22,6 +22,8 @@ class FormulaBuilder {
   [[nodiscard]] NodeId variable(TermId term) const;
   /// What it says of `node` that it lies in a domain such as `PositiveReals`, being whole aside.
   foreign::Claim sign_in(TermId domain, NodeId node);
+  /// Of an `Element` that has to hold, and so has made its members real or whole.
+  foreign::Claim signs_of_members(TermId term);
   /// What `Element` is said of.
   [[nodiscard]] TermList members(TermId element);
 
@@ -43,7 +45,7 @@ class FormulaBuilder {
 
   Terms& terms_;
   foreign::Builder& builder_;
-  const std::vector<Setting>& settings_;
+  const std::vector<NamedConstant>& settings_;
   std::vector<NodeId> parameters_;
   std::vector<NodeId> built_;  // By term.
   tsl::robin_map<TermId, foreign::Claim> claims_;

@@ -47,11 +47,13 @@ TermId Evaluator::part(TermId list, Arguments indices, TermId term) {
     chosen.assign(items.begin(), items.end());
   } else if (terms_.head(indices[0]) == Head::Span) {
     const Arguments ends = expect(indices[0], 2, 2);
-    for (long k = position(ends[0]), last = position(ends[1]); k <= last; ++k)
+    for (long k = position(ends[0]), last = position(ends[1]); k <= last; ++k) {
       chosen.push_back(items[k]);
+    }
   } else if (terms_.is_list(indices[0])) {
-    for (const TermId index : terms_.arguments(indices[0]))
+    for (const TermId index : terms_.arguments(indices[0])) {
       chosen.push_back(items[position(index)]);
+    }
   } else {
     return part(items[position(indices[0])], indices.subspan(1), term);
   }
@@ -97,8 +99,9 @@ TermId Evaluator::array(TermId term, Arguments sizes, TermList& indices) {
   const Arguments arguments = terms_.arguments(term);
   const Place place = terms_.place(term);
   const Terms::Descent descent(terms_, place);
-  if (sizes.empty())
+  if (sizes.empty()) {
     return terms_.head(term) == Head::Array ? apply(arguments[0], indices, place) : arguments[0];
+  }
   const long first = arguments.size() == 3 ? whole(arguments[2]) : 1;
   const long size = whole(sizes[0]);
   if (size < 0) terms_.refuse(term, "its size is negative");
@@ -117,8 +120,9 @@ TermId Evaluator::apply_over_lists(TermId term) {
   const Place place = terms_.place(term);
   if (head == Head::Thread) {
     const TermId inner = expect(term, 1, 1)[0];
-    if (among(terms_.head(inner), Head::Less, Head::Element) || terms_.head(inner) == Head::Rule)
+    if (among(terms_.head(inner), Head::Less, Head::Element) || terms_.head(inner) == Head::Rule) {
       return threaded(inner);
+    }
     if (inner == term_of(Head::True) || inner == term_of(Head::False)) return inner;
     terms_.refuse(term, "thread a comparison or a rule, like Thread[0 <= vars <= 1]");
   }

@@ -21,8 +21,9 @@ TermId Evaluator::dot(TermId a, TermId b, TermId term) {
   const Arguments left = items_of(a, term);
   const Arguments right = items_of(b, term);
   const bool has_rows = !left.empty() && terms_.is_list(left[0]);
-  if (!has_rows && left.size() != right.size())
+  if (!has_rows && left.size() != right.size()) {
     terms_.fail(place, "these lists differ in length", "make them alike");
+  }
   TermList parts;
   for (std::size_t k = 0; k < left.size(); ++k) {
     parts.push_back(has_rows ? dot(left[k], b, term)
@@ -36,8 +37,9 @@ TermId Evaluator::norm(TermId term) {
   const Place place = terms_.place(term);
   const auto is_list = [&](TermId part) { return terms_.is_list(part); };
   if (!is_list(arguments[0])) return call(Head::Abs, {expect(term, 1, 1)[0]}, place);
-  if (std::ranges::any_of(terms_.arguments(arguments[0]), is_list))
+  if (std::ranges::any_of(terms_.arguments(arguments[0]), is_list)) {
     terms_.refuse(term, "only a vector has a norm here");
+  }
   const auto total = [&](TermId list) { return call(Head::Total, {list}, place); };
   if (arguments.size() == 1) {
     const TermId squares = call(Head::Power, {arguments[0], terms_.number(2, place)}, place);
@@ -75,6 +77,29 @@ TermId Evaluator::cross(TermId term) {
   return terms_.call(Head::List, {minor(1, 2), minor(2, 0), minor(0, 1)}, place);
 }
 
+/// By minors, which suits the small matrices that people write.
+TermId Evaluator::determinant(Arguments rows, TermId term) {
+  const Place place = terms_.place(term);
+  const Terms::Descent descent(terms_, place);
+  if (rows.empty()) return terms_.number(1, place);
+  TermList parts;
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    TermList rest;
+    for (std::size_t j = 0; j < rows.size(); ++j) {
+      if (items_of(rows[j], term).size() != rows.size()) {
+        terms_.refuse(term, "it needs a square matrix");
+      }
+      if (j != k) {
+        rest.push_back(terms_.call(Head::List, terms_.arguments(rows[j]).subspan(1), place));
+      }
+    }
+    const TermId product =
+        call(Head::Times, {terms_.arguments(rows[k])[0], determinant(rest, term)}, place);
+    parts.push_back(k % 2 == 0 ? product : call(Head::Minus, {product}, place));
+  }
+  return apply(term_of(Head::Plus), parts, place);
+}
+
 TermId Evaluator::apply_to_matrices(TermId term) {
   const Head head = terms_.head(term);
   const Place place = terms_.place(term);
@@ -93,6 +118,7 @@ TermId Evaluator::apply_to_matrices(TermId term) {
     case Head::IdentityMatrix:
       result = call(Head::ConstantArray, {terms_.number(1, place), result}, place);
       return diagonal(items_of(result, term), place);
+    case Head::Det: return determinant(items_of(result, term), term);
     case Head::Tr:
       for (const TermId row : items_of(result, term)) {
         entries.push_back(call(Head::Part, {row, terms_.number(entries.size() + 1, place)}, place));

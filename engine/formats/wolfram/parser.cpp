@@ -25,7 +25,8 @@ constexpr auto infixes = [] {
   std::array<Infix, static_cast<std::size_t>(test) + 1> table{};
   for (const auto& [mark, infix] : std::initializer_list<std::pair<Mark, Infix>>{
            {sequence, {10}}, {set, {40, Head::Set, true}}, {set_delayed, {40, Head::SetDelayed, true}},
-           {postfix, {70}}, {function, {90}}, {replace, {110, Head::ReplaceAll}},
+           {add_to, {100, Head::AddTo, true}}, {subtract_from, {100, Head::SubtractFrom, true}},
+           {times_by, {100, Head::TimesBy, true}}, {postfix, {70}}, {function, {90}}, {replace, {110, Head::ReplaceAll}},
            {rule, {120, Head::Rule, true}}, {rule_delayed, {120, Head::RuleDelayed, true}},
            {alternatives, {160, Head::Alternatives}}, {implies, {200, Head::Implies, true}},
            {either, {215, Head::Or}}, {both, {225, Head::And}}, {element, {250, Head::Element}},
@@ -200,8 +201,9 @@ void Parser::read_items(Mark closing) {
 }
 
 void Parser::expect_closing(Mark closing, Place opening) {
-  if (token_.mark == end)
+  if (token_.mark == end) {
     terms_->fail(opening, "a bracket that is never closed", "add the other one");
+  }
   if (token_.mark != closing) fail_on_token("an operator or the closing bracket");
   --brackets_;
   advance();
@@ -230,10 +232,12 @@ void Parser::rename_locals(std::span<TermId> arguments) {
   for (const TermId local : written) {
     const bool has_value = terms_->head(local) == Head::Set && terms_->arguments(local).size() == 2;
     const TermId name = has_value ? terms_->arguments(local)[0] : local;
-    if (terms_->kind(name) != Kind::symbol)
+    if (terms_->kind(name) != Kind::symbol) {
       terms_->fail(terms_->place(local), "this cannot be a local name", "write it like {a = 1, b}");
+    }
     names.push_back(name);
-    fresh.push_back(terms_->fresh(name));
+    // What Evaluate brings in is meant to use them.
+    fresh.push_back(terms_->head(arguments[1]) == Head::Evaluate ? name : terms_->fresh(name));
     locals.push_back(has_value
                          ? terms_->call(Head::Set, {fresh.back(), terms_->arguments(local)[1]},
                                         terms_->place(local))

@@ -56,8 +56,9 @@ std::string constant_form(const Graph& graph, NodeId id, int& allowance) {
   if (--allowance < 0) return "";
   if (node.op == Op::Parameter) return constant_form(graph, node.args[0], allowance);
   std::vector<std::string> parts{std::string(function_of(node.op))};
-  for (const NodeId operand : node.operands())
+  for (const NodeId operand : node.operands()) {
     parts.push_back(constant_form(graph, operand, allowance));
+  }
   if (std::ranges::count(parts, "") > 0) return "";
   return fmt::format("{}[{}]", parts[0], fmt::join(std::span(parts).subspan(1), ", "));
 }

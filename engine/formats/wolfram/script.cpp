@@ -13,32 +13,56 @@
 namespace gavel::wolfram {
 namespace {
 
+/// Options that only say how to solve.
+constexpr auto advice = std::to_array<std::string_view>(
+    {"Method", "MaxIterations", "AccuracyGoal", "PrecisionGoal", "WorkingPrecision", "Tolerance",
+     "EvaluationMonitor", "StepMonitor", "Gradient", "Compiled", "RandomSeeding",
+     "PerformanceGoal"});
+
 /// Reads the arguments of a solver.
 class QuestionReader {
  public:
-  QuestionReader(Terms& terms, const Evaluator& evaluator, const Deadline& deadline)
+  QuestionReader(Terms& terms, Evaluator& evaluator, const Deadline& deadline)
       : terms_(terms),
         builder_(terms.builder()),
         deadline_(deadline),
+        evaluator_(evaluator),
         formulas_(terms, evaluator.settings()),
         question_(evaluator.question()),
         solver_(terms.head(question_)) {}
 
   Model read(const std::shared_ptr<const Source>& source) {
     const std::span arguments = terms_.arguments(question_);
-    if (arguments.size() < 2)
+    if (arguments.size() < 2) {
       terms_.refuse(question_, "it needs a problem, and then the variables");
-    add_variables(arguments[1]);
+    }
+    std::size_t first_option = 2;
+    const auto is_specification = [&](TermId term) {
+      return terms_.is_list(term) && !terms_.arguments(term).empty() &&
+             !is_rule(terms_.arguments(term)[0]);
+    };
+    while (is_local() && first_option < arguments.size() &&
+           is_specification(arguments[first_option])) {
+      ++first_option;
+    }
+    for (const TermId variables : arguments.subspan(1, first_option - 1)) add_variables(variables);
+    evaluator_.refuse_unknown_functions([&](std::string_view stem) {
+      return std::ranges::any_of(builder_.model().variables,
+                                 [start = std::string(stem) + '['](const Variable& variable) {
+                                   return variable.name.starts_with(start);
+                                 });
+    });
     formulas_.add_parameters(source);
     is_complex_.assign(builder_.model().variables.size(), solver_ == Head::FindInstance);
-    for (const TermId argument : arguments.subspan(2)) read_option(argument);
+    for (const TermId argument : arguments.subspan(first_option)) read_option(argument);
     for (const TermId specification : starts_) read_start(specification);
 
     std::span<const TermId> parts = arguments.first(1);
     if (solver_ != Head::FindInstance) {
-      if (terms_.is_list(parts[0]) && !terms_.arguments(parts[0]).empty())
+      if (terms_.is_list(parts[0]) && !terms_.arguments(parts[0]).empty()) {
         parts = terms_.arguments(parts[0]);
-      builder_.model().set_objective(formulas_.number(parts[0]), solver_ >= Head::NMaximize);
+      }
+      builder_.model().set_objective(formulas_.number(parts[0]), solver_ >= Head::FindMaximum);
       parts = parts.subspan(1);
     }
     conditions_.insert(conditions_.end(), parts.begin(), parts.end());
@@ -60,10 +84,19 @@ class QuestionReader {
       const TermId term = pending.back();
       pending.pop_back();
       terms_.step(terms_.place(term));
-      if (splits(term))
+      if (splits(term)) {
         pending.insert(pending.end(), terms_.arguments(term).rbegin(),
                        terms_.arguments(term).rend());
+      }
     }
+  }
+
+  [[nodiscard]] bool is_local() const {
+    return among(solver_, Head::FindMinimum, Head::FindMaximum);
+  }
+  [[nodiscard]] bool is_rule(TermId term) const {
+    return among(terms_.head(term), Head::RuleDelayed, Head::Rule) &&
+           terms_.arguments(term).size() == 2;
   }
 
   void add_variable(TermId term) {
@@ -88,7 +121,7 @@ class QuestionReader {
         conditions_.push_back(term);
       } else if (!terms_.is_list(term)) {
         add_variable(term);
-      } else if (parts.size() > 1 && is_number(parts[1]) && solver_ != Head::FindInstance) {
+      } else if (parts.size() > 1 && is_number(parts[1]) && (is_local() || term != variables)) {
         add_variable(parts[0]);
         starts_.push_back(term);
       } else {
@@ -119,15 +152,20 @@ class QuestionReader {
     }
     builder_.variable(formulas_.variable(parts[0])).start =
         sum / static_cast<double>(parts.size() - 1);
-    if (parts.size() == 3)
+    if (parts.size() == 3) {
       builder_.note(place.offset, "these numbers say where to start, and are not bounds");
+    }
   }
 
   void read_option(TermId option) {
     for_each_part({&option, 1}, [&](TermId term) {
       const Place place = terms_.place(term);
-      if (among(terms_.head(term), Head::Rule, Head::RuleDelayed) &&
-          !terms_.arguments(term).empty()) {
+      if (is_rule(term)) {
+        const TermId name = terms_.arguments(term)[0];
+        if (std::ranges::count(advice, terms_.described(name)) == 0) {
+          terms_.fail(place, fmt::format("the option {} is not supported", terms_.described(name)),
+                      "it may change the problem, so remove it");
+        }
         builder_.note(place.offset, fmt::format("the option {} is ignored",
                                                 terms_.described(terms_.arguments(term)[0])));
       } else if (solver_ == Head::FindInstance && is_number(term)) {
@@ -153,8 +191,9 @@ class QuestionReader {
     for_each_part(terms_.arguments(inequality), [&](TermId term) {
       const Head head = terms_.head(term);
       if (head == Head::other || head == Head::Subscript) {
-        if (const NodeId node = formulas_.variable(term); node != no_node)
+        if (const NodeId node = formulas_.variable(term); node != no_node) {
           restrict_to(term_of(Head::Reals), node);
+        }
       }
       const bool is_root_or_power = head == Head::Power && terms_.arguments(term).size() == 2 &&
                                     terms_.literal(terms_.arguments(term)[1]) != nullptr;
@@ -173,13 +212,15 @@ class QuestionReader {
     for (const TermId term : conjuncts) {
       if (terms_.head(term) != Head::Element) continue;
       for (const TermId member : formulas_.members(term)) {
-        if (const NodeId node = formulas_.variable(member); node != no_node)
+        if (const NodeId node = formulas_.variable(member); node != no_node) {
           restrict_to(terms_.arguments(term)[1], node);
+        }
       }
     }
     const bool has_complex = std::ranges::count(is_complex_, true) > 0;
     for (const TermId term : conjuncts) {
-      builder_.require(formulas_.truth(term));
+      builder_.require(terms_.head(term) == Head::Element ? formulas_.signs_of_members(term)
+                                                          : formulas_.truth(term));
       if (has_complex && is_inequality(term)) take_as_real(term);
     }
   }
@@ -196,6 +237,7 @@ class QuestionReader {
   Terms& terms_;
   foreign::Builder& builder_;
   const Deadline& deadline_;
+  Evaluator& evaluator_;
   FormulaBuilder formulas_;
   TermId question_;
   Head solver_;
@@ -213,8 +255,9 @@ Model read_script(const std::shared_ptr<const Source>& source, const Structure& 
   Terms terms(*source, builder);
   Evaluator evaluator(terms, structure);
   Parser parser(terms);
-  for (TermId next = parser.next_statement(); next != no_term; next = parser.next_statement())
+  for (TermId next = parser.next_statement(); next != no_term; next = parser.next_statement()) {
     evaluator.run(next);
+  }
   if (evaluator.question() == no_term) {
     source->fail({source->text().find_last_not_of(" \t\r\n") + 1, 0}, "the script calls no solver",
                  "end it in NMinimize, NMaximize, Minimize, Maximize, FindMinimum, FindMaximum or "

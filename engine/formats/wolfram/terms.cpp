@@ -30,8 +30,9 @@ bool append_name(const Terms& terms, TermId id, int& brackets, std::string& name
   }
   const bool is_subscript = terms.head(id) == Head::Subscript;
   const std::span arguments = terms.arguments(id);
-  if (arguments.size() < (is_subscript ? 2 : 1) || ++brackets > most_brackets_in_a_name)
+  if (arguments.size() < (is_subscript ? 2 : 1) || ++brackets > most_brackets_in_a_name) {
     return false;
+  }
   const TermId stem = is_subscript ? arguments[0] : terms[id].value;
   // The letters that are built in, such as N, are fine under a subscript.
   const bool is_named =
@@ -91,7 +92,7 @@ TermId Terms::symbol(std::string_view name, Place place) {
 
 TermId Terms::fresh(TermId symbol) {
   step(place(symbol), 8 + name(symbol).size());
-  names_.push_back(std::string(name(symbol)) + '$');
+  names_.push_back(fmt::format("{}${}", name(symbol), names_.size()));
   return atom(Kind::symbol, names_.size() - 1, place(symbol));
 }
 

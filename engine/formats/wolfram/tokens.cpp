@@ -18,7 +18,8 @@ constexpr auto long_operators = std::to_array<std::pair<std::string_view, Mark>>
     {"@@@", map_apply}, {"<=", less_equal}, {">=", greater_equal}, {"==", equal}, {"!=", unequal},
     {"&&", both}, {"||", either}, {"->", rule}, {":>", rule_delayed}, {":=", set_delayed},
     {"//", postfix}, {"/.", replace}, {"/@", map}, {"@@", apply}, {";;", span},
-    {"/;", end}, {"/:", end}, {"/*", end}, {"/=", end}, {"*=", end}, {"+=", end}, {"-=", end},
+    {"/;", end}, {"/:", end}, {"/*", end}, {"/=", end}, {"*=", times_by}, {"+=", add_to},
+    {"-=", subtract_from},
     {"^=", end}, {"^^", end}, {"++", end}, {"--", end}, {"**", end}, {"<<", end}, {">>", end},
     {"<>", end}, {"<|", end}, {"@*", end}, {"..", end}, {"::", end}, {"=<", end}, {"=>", end}});
 
@@ -150,8 +151,9 @@ Token Tokens::read_number() {
     offset_ += 2;
     digits += 'e';
     if (!take('-', digits)) take('+', digits);
-    if (!take_digits(digits))
+    if (!take_digits(digits)) {
       terms_->fail(since(start), "*^ needs a whole number", "write it like 1.5*^-4");
+    }
   }
   const Place place = since(start);
   if ((at(offset_) | 0x20) == 'e' && decimal_length(text_.substr(start)) > place.length &&
@@ -179,8 +181,9 @@ TermId Tokens::read_symbol() {
     const Character character = first_written_character(text_.substr(offset_));
     const bool suits = suits_name(character.code, name.empty()) || character.code == '$';
     if (!character.valid || !suits || is_raised(character.code) ||
-        constant_for(character.code) != Head::other)
+        constant_for(character.code) != Head::other) {
       break;
+    }
     name += to_utf8(character.code);
     offset_ += character.bytes;
   }
@@ -207,8 +210,9 @@ Token Tokens::read_symbol_or_pattern() {
 Token Tokens::read_string() {
   const std::size_t start = offset_++;
   while (at(offset_) != '"') {
-    if (offset_ >= text_.size())
+    if (offset_ >= text_.size()) {
       terms_->source().fail({start, 1}, "a string that is never closed", "add its \"");
+    }
     offset_ += text_[offset_] == '\\' ? 2 : 1;
   }
   ++offset_;
@@ -267,8 +271,9 @@ Token Tokens::read_wide_operator(Character character) {
   const Head constant = constant_for(character.code);
   if (constant == Head::other && suits_name(character.code, true)) return read_symbol_or_pattern();
   offset_ += character.bytes;
-  if (constant != Head::other)
+  if (constant != Head::other) {
     return {atom, since(start), terms_->symbol(name_of(constant), since(start))};
+  }
   for (const auto& [code, mark] : wide_operators) {
     if (code == character.code) return {mark, since(start)};
   }

@@ -9,7 +9,8 @@ namespace gavel::wolfram {
 enum class Mark : std::uint8_t {
   end, new_line, atom, blank, slot, open, open_list, negation,
   close, close_list, open_call, close_call, open_part, close_part, comma,
-  sequence, set, set_delayed, postfix, function, replace, rule, rule_delayed, alternatives,
+  sequence, set, set_delayed, add_to, subtract_from, times_by,
+  postfix, function, replace, rule, rule_delayed, alternatives,
   implies, either, both, element,
   less, less_equal, greater, greater_equal, equal, unequal,
   span, plus, minus, times, divide, dot, power, apply, map, map_apply, prefix, test,
@@ -26,7 +27,11 @@ struct Token {
 class Tokens {
  public:
   explicit Tokens(Terms& terms)
-      : terms_(&terms), text_(terms.source().text()), offset_(terms.source().start()) {}
+      : terms_(&terms), text_(terms.source().text()), offset_(terms.source().start()) {
+    if (text_.substr(offset_).starts_with("#!")) {
+      offset_ = std::min(text_.find_first_of("\r\n"), text_.size());
+    }
+  }
 
   /// Inside brackets the end of a line is a mere blank.
   Token next(bool is_bracketed);

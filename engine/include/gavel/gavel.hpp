@@ -7,7 +7,9 @@
 #include "gavel/options.hpp"  // IWYU pragma: export
 #include "gavel/point.hpp"    // IWYU pragma: export
 #include "gavel/problem.hpp"  // IWYU pragma: export
+#include "gavel/report.hpp"   // IWYU pragma: export
 #include "gavel/result.hpp"   // IWYU pragma: export
+#include "gavel/sweep.hpp"    // IWYU pragma: export
 
 namespace gavel {
 

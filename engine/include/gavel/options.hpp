@@ -6,6 +6,10 @@
 #include <functional>
 #include <optional>
 #include <stop_token>
+#include <vector>
+
+#include "gavel/cluster.hpp"
+#include "gavel/point.hpp"
 
 namespace gavel {
 
@@ -50,6 +54,11 @@ struct Options {
   std::filesystem::path certificate{};
   /// In bytes. Past this the verdict stands, and no certificate is written.
   std::uint64_t certificate_limit = std::uint64_t{1} << 30;
+  /// Where to keep the run's progress. If the file exists, the run goes on from it.
+  std::filesystem::path checkpoint{};
+  std::chrono::duration<double> checkpoint_interval = std::chrono::seconds{10};
+  /// Points to try first. A variable that one leaves out starts at its value nearest to zero.
+  std::vector<Point> starts{};
   /// Maximize the smallest scaled margin in place of the objective.
   bool center = false;
 
@@ -74,6 +83,10 @@ struct Options {
   std::stop_token stop{};
   /// Called on the calling thread after each epoch of the search.
   std::function<void(const Progress&)> on_progress{};
+  /// Whether to fill `Result::history`.
+  bool history = false;
+  /// Other processes to share the run with.
+  Cluster* cluster = nullptr;
 };
 
 /// Throws an `InputError` that names the first option out of its range. `solve` calls it too.

@@ -56,7 +56,7 @@ class Problem {
  private:
   explicit Problem(Model model);
 
-  std::shared_ptr<Model> model_;  // Shared between copies until one of them is changed.
+  std::shared_ptr<const Model> model_;
 };
 
 }  // namespace gavel

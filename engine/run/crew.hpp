@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include "gavel/cluster.hpp"
+#include "run/proof_run.hpp"
+
+namespace gavel {
+
+/// One rank's part in a run that a cluster shares.
+///
+/// Every rank searches with a seed of its own, and tells rank 0 of its best points, which are
+/// verified again there. Rank 0 keeps the whole proof. It lends boxes out, and counts them as open
+/// until what is left of them comes back, so a rank that is lost can change no verdict.
+class Crew : public Partner {
+ public:
+  [[nodiscard]] static std::unique_ptr<Crew> join(Cluster& cluster, const Model& model);
+
+  /// `proof` may be null, and otherwise has to last until `leave`.
+  virtual void begin(ProofRun* proof) = 0;
+  /// Call it once, however the search ended. Returns the evaluations of the other ranks.
+  virtual std::uint64_t leave(std::span<const double> best, std::uint64_t evaluations,
+                              const Deadline& deadline) = 0;
+};
+
+/// This rank's seed, and its share of any limit on evaluations.
+[[nodiscard]] Options share_of(Options options);
+
+/// Waits for a message without keeping a core busy. Empty if `deadline` passes first.
+[[nodiscard]] std::optional<std::string> await_message(Cluster& cluster, int from, int channel,
+                                                       const Deadline& deadline);
+
+/// Throws `InputError` unless another rank's fingerprint is this one's.
+void require_same_run(std::string_view ours, std::string_view theirs);
+
+}  // namespace gavel
