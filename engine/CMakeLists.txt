@@ -18,6 +18,7 @@ add_library(gavel STATIC
   formats/wolfram/formulas.cpp formats/wolfram/lists.cpp formats/wolfram/matrices.cpp
   formats/wolfram/parser.cpp formats/wolfram/rules.cpp formats/wolfram/script.cpp
   formats/wolfram/terms.cpp formats/wolfram/tokens.cpp
+  code/editor.cpp code/expr.cpp
   verify/domain.cpp verify/rigorous.cpp verify/verifier.cpp
   search/archipelago.cpp search/judge.cpp search/landscape.cpp search/penalties.cpp
   search/refinement.cpp search/repair.cpp search/repair_tape.cpp
@@ -29,7 +30,8 @@ add_library(gavel STATIC
   checker/heading.cpp checker/identities.cpp checker/plain.cpp checker/range.cpp checker/refuter.cpp
   checker/descent.cpp checker/statement.cpp checker/tree.cpp
   cpu/host_bounder.cpp cpu/host_population.cpp cpu/instruction_sets.cpp cpu/reference.cpp
-  cpu/tape_runner.cpp
+  cpu/opaque_population.cpp cpu/tape_runner.cpp
+  run/batch.cpp run/black_box.cpp
   run/agreement.cpp run/compare.cpp run/evaluation.cpp run/json_output.cpp run/names.cpp
   run/options.cpp run/problem.cpp run/proof_run.cpp run/explain.cpp run/session.cpp
   run/solve.cpp run/text_output.cpp run/verification.cpp run/foreign_output.cpp
@@ -40,6 +42,7 @@ add_library(gavel STATIC
   report/chart.cpp report/map.cpp report/page.cpp report/runs.cpp report/slice.cpp)
 add_library(gavel::gavel ALIAS gavel)
 gavel_precompile(gavel)
+gavel_unite_by_folder(gavel)
 target_compile_features(gavel PUBLIC cxx_std_20)
 target_include_directories(gavel PUBLIC include)
 target_link_libraries(gavel PRIVATE gavel_private
@@ -78,8 +81,9 @@ endif()
 
 # The program sees the public headers, and nothing beneath them.
 add_executable(gavel_program cli/ampl.cpp cli/arguments.cpp cli/commands.cpp cli/mpi.cpp
-  cli/interrupt.cpp cli/main.cpp cli/progress_line.cpp)
-set_target_properties(gavel_program PROPERTIES OUTPUT_NAME gavel)
+  cli/interrupt.cpp cli/main.cpp cli/progress_line.cpp cli/reference.cpp)
+set_target_properties(gavel_program PROPERTIES OUTPUT_NAME gavel
+  INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR}/gavel)
 target_compile_options(gavel_program PRIVATE ${cxx_flags})
 target_link_libraries(gavel_program PRIVATE gavel::gavel gavel_CLI11 gavel_fmt ${CMAKE_DL_LIBS})
 
@@ -91,4 +95,8 @@ if(GAVEL_HAS_MPI)
   set_target_properties(gavel_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   set_target_properties(gavel_program PROPERTIES BUILD_RPATH $ORIGIN)
   add_dependencies(gavel_program gavel_mpi)
+endif()
+
+if(SKBUILD)
+  add_subdirectory(python)
 endif()

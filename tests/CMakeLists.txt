@@ -14,14 +14,17 @@ add_executable(gavel_tests
   proof/enclosure_test.cpp proof/planted_test.cpp proof/verdict_test.cpp
   checker/arithmetic_test.cpp checker/certificate_test.cpp
   kernels/backends_test.cpp kernels/random_test.cpp
-  run/solve_test.cpp
+  run/solve_test.cpp run/black_box_test.cpp
+  code/tracing_test.cpp
   sweep/sweep_test.cpp
   cli/program_test.cpp)
 target_include_directories(gavel_tests PRIVATE .)
 target_link_libraries(gavel_tests PRIVATE gavel::gavel gavel_private Catch2::Catch2)
 target_compile_options(gavel_tests PRIVATE -O1)  # Catch2's macros are slow to optimize.
 gavel_precompile(gavel_tests nlohmann/json.hpp support/catch.hpp)
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+gavel_unite_by_folder(gavel_tests)
+set_source_files_properties(support/main.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(gavel_tests gavel_program)
 if(GAVEL_HAS_CUDA)
   target_compile_definitions(gavel_tests PRIVATE GAVEL_HAS_CUDA)

@@ -128,18 +128,19 @@ Rejection unmet(const Duty& duty, std::span<const Variable> variables) {
 }
 
 void confirm_tree(Tree& tree, const Statement& statement, const Margins& margins, Workers& workers,
-                  Verification& report) {
+                  const std::stop_token& stop, Verification& report) {
   std::vector<std::optional<Refuter>> refuters(workers.count());
   std::vector<Duty> duties{{statement.bounds(), tree.read_first_box(), {}}};
   while (!duties.empty()) {
     std::atomic<const Duty*> unmet_duty = nullptr;
     workers.for_each(duties.size(), [&](std::size_t k, std::size_t worker) {
       std::optional<Refuter>& refuter = refuters[worker];
-      if (unmet_duty != nullptr) return;
+      if (unmet_duty != nullptr || stop.stop_requested()) return;
       if (!(refuter ? *refuter : refuter.emplace(statement, margins)).meets(duties[k])) {
         unmet_duty = &duties[k];
       }
     });
+    if (stop.stop_requested()) throw Rejection("the check was interrupted");
     if (unmet_duty != nullptr) throw unmet(*unmet_duty, statement.variables);
     duties.clear();
     while (duties.size() < duties_at_once) {
@@ -155,7 +156,8 @@ void confirm_tree(Tree& tree, const Statement& statement, const Margins& margins
 }
 
 /// The tree has to exclude even the points that are in doubt, and the point must not be one.
-void confirm(const Model& written, std::istream& file, Workers& workers, Verification& report) {
+void confirm(const Model& written, std::istream& file, Workers& workers,
+             const std::stop_token& stop, Verification& report) {
   const Model model = loosened(written);
   const Claim claim = read_claim(file, model);
   Statement statement(model);
@@ -176,7 +178,7 @@ void confirm(const Model& written, std::istream& file, Workers& workers, Verific
   confirm_slopes(rewrites, statement, identities);
   const Margins margins = margins_of(rewrites, least_cost, statement);
   Tree tree(*file.rdbuf(), bytes, model.variables, rewrites.outputs.size(), least_cost);
-  confirm_tree(tree, statement, margins, workers, report);
+  confirm_tree(tree, statement, margins, workers, stop, report);
 
   report.holds = true;
   report.verdict = claim.optimum ? Verdict::optimal : Verdict::infeasible;
@@ -191,10 +193,11 @@ void confirm(const Model& written, std::istream& file, Workers& workers, Verific
 
 }  // namespace
 
-Verification check(const Model& model, std::istream& file, Workers& workers) {
+Verification check(const Model& model, std::istream& file, Workers& workers,
+                   const std::stop_token& stop) {
   Verification report;
   try {
-    confirm(model, file, workers, report);
+    confirm(model, file, workers, stop, report);
   } catch (const Rejection& rejection) {
     report.reason = rejection.what();
   }

@@ -14,7 +14,7 @@ using certificate::Fate;
 constexpr std::size_t most_open_bytes = std::size_t{2} << 30;
 constexpr std::size_t bytes_to_list_a_box = 64;
 
-void require(bool holds) {
+void require_sound(bool holds) {
   if (!holds) throw Rejection("the certificate's tree is damaged");
 }
 
@@ -45,7 +45,7 @@ Tree::Tree(std::streambuf& file, std::uint64_t bytes, std::span<const Variable> 
 std::uint64_t Tree::read_whole() {
   std::uint64_t value = 0;
   for (unsigned shift = 0;; shift += 7) {
-    require(shift < 64 && bytes_left_-- > 0);
+    require_sound(shift < 64 && bytes_left_-- > 0);
     const int byte = file_->sbumpc();
     if (byte < 0) throw Rejection("the certificate is cut short");
     value |= static_cast<std::uint64_t>(byte & 0x7F) << shift;
@@ -63,7 +63,7 @@ double Tree::read_real(double reference) {
 Box Tree::read_first_box() {
   Box box(2 * variables_.size());
   for (double& end : box) end = read_real(0);
-  require(has_proper_ends(box));
+  require_sound(has_proper_ends(box));
   for (std::size_t k = 0; k < variables_.size(); ++k) {
     if (box[k] > box[variables_.size() + k]) return {};
   }
@@ -75,7 +75,7 @@ Box Tree::read_first_box() {
 std::vector<Hint> Tree::read_hints() {
   std::vector<Hint> hints;
   for (std::uint64_t code = read_whole(), next = 0; code != 0; code = read_whole()) {
-    require((code - 1) / 2 < outputs_ - next);
+    require_sound((code - 1) / 2 < outputs_ - next);
     next += (code + 1) / 2;
     hints.push_back({next - 1, code % 2 == 0 ? read_real(1) : 0});
   }
@@ -85,27 +85,28 @@ std::vector<Hint> Tree::read_hints() {
 Box Tree::read_kept(Box box) {
   const std::size_t ends = 2 * variables_.size();
   for (std::uint64_t step = read_whole(), next = 0; step != 0; step = read_whole()) {
-    require(step <= ends - next);
+    require_sound(step <= ends - next);
     next += step;
     const double end = read_real(box.empty() ? 0 : box[next - 1]);
     if (!box.empty()) box[next - 1] = end;
   }
-  require(has_proper_ends(box));
+  require_sound(has_proper_ends(box));
   return box;
 }
 
 void Tree::read_split(const Box& box, bool is_settled) {
   const std::uint64_t variable = read_whole();
-  require(variable < variables_.size());
+  require_sound(variable < variables_.size());
   const double at = read_real(is_settled ? 0 : box[variable]);
   std::pair<Box, Box> halves;
   if (!is_settled) {
-    require(std::isfinite(at) && box[variable] <= at && at <= box[variables_.size() + variable]);
+    require_sound(std::isfinite(at) && box[variable] <= at &&
+                  at <= box[variables_.size() + variable]);
     halves = halves_of(box, variable, at, variables_[variable].integer);
     unsettled_ += 2;
   }
-  require(open_.emplace(next_number_++, std::move(halves.first)).second);
-  require(open_.emplace(next_number_++, std::move(halves.second)).second);
+  require_sound(open_.emplace(next_number_++, std::move(halves.first)).second);
+  require_sound(open_.emplace(next_number_++, std::move(halves.second)).second);
   if (open_.size() * bytes_to_list_a_box + unsettled_ * 2 * variables_.size() * sizeof(double) >
       most_open_bytes) {
     throw Rejection("the certificate has too many boxes open at once");
@@ -118,7 +119,7 @@ std::optional<Duty> Tree::read_record() {
   last_number_ += step % 2 == 0 ? step / 2 : ~(step / 2);
   const auto fate = static_cast<Fate>(head & certificate::fate_mask);
   auto entry = open_.extract(last_number_);
-  require(!entry.empty() && fate <= Fate::split);
+  require_sound(!entry.empty() && fate <= Fate::split);
   ++boxes_;
   Duty duty{std::move(entry.mapped()), {}, read_hints()};
   if (!duty.box.empty()) --unsettled_;
@@ -137,7 +138,7 @@ std::optional<Duty> Tree::next() {
     if (records_left_ == 0) {
       records_left_ = read_whole();
       next_number_ = last_number_ = read_whole();
-      require(records_left_ > 0);
+      require_sound(records_left_ > 0);
     }
     --records_left_;
     if (std::optional<Duty> duty = read_record()) return duty;

@@ -4,10 +4,12 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <iostream>
 #include <map>
 #include <type_traits>
 
 #include "gavel/gavel.hpp"
+#include "reference.hpp"
 
 namespace gavel::cli {
 namespace {
@@ -169,6 +171,37 @@ void add_sweep(CLI::App& app, Arguments& arguments) {
   add_search_options(sweep, arguments);
 }
 
+OptionEntry entry_of(const CLI::Option& option) {
+  // CLI11 writes a choice as NAME:{a,b}.
+  const std::string type = option.get_items_expected_max() == 0 ? "" : option.get_type_name();
+  const std::size_t list = std::min(type.find(":{"), type.size());
+  std::string choices = list == type.size() ? "" : type.substr(list + 2, type.size() - list - 3);
+  std::ranges::replace(choices, ',', ' ');
+  return {option.get_name(), type.substr(0, list), option.get_description(), choices};
+}
+
+void add_generate(CLI::App& app) {
+  const std::map<std::string, std::string (*)(const Reference&)> writers{{"man", manual_page},
+                                                                         {"bash", bash_completion},
+                                                                         {"zsh", zsh_completion},
+                                                                         {"fish", fish_completion}};
+  const auto print = [&app, writers](const std::string& name) {
+    Reference reference{app.get_description(), app.get_footer(), {}};
+    for (const CLI::App* command : std::as_const(app).get_subcommands({})) {
+      reference.commands.push_back({command->get_name(), command->get_description(), {}});
+      for (const CLI::Option* option : command->get_options()) {
+        reference.commands.back().options.push_back(entry_of(*option));
+      }
+    }
+    std::cout << writers.at(name)(reference);
+    throw CLI::Success();
+  };
+  app.add_option_function<std::string>("--generate", print,
+                                       "Print the manual page, or a shell's completions")
+      ->type_name("NAME")
+      ->check(CLI::IsMember(writers));
+}
+
 }  // namespace
 
 std::optional<Arguments> parse_arguments(const std::vector<std::string>& words) {
@@ -178,6 +211,7 @@ std::optional<Arguments> parse_arguments(const std::vector<std::string>& words) 
   app.set_version_flag("-v,--version", fmt::format("gavel {}", version()));
   app.footer(
       "Exit status: 0 a solution, 3 infeasible, 4 unknown, 2 bad input, 1 any other failure.");
+  add_generate(app);
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(34);
   CLI::App& solve =

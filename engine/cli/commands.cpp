@@ -99,7 +99,8 @@ std::pair<std::optional<Problem>, Result> load_and_solve(const Arguments& argume
   if (may_wait) options.stop = stop_on_interrupt();
   if (problem) {
     problem = with_settings(std::move(*problem), arguments);
-    return {problem, watch(solve, *problem, options)};
+    const auto search = [](const auto&... both) { return solve(both...); };
+    return {problem, watch(search, *problem, options)};
   }
 
   Result unread;

@@ -28,7 +28,7 @@ class HostPopulation final : public Population {
       const std::size_t column = tile * tile_width;
       evaluator_.evaluate({&points.values[column], &outputs.values[column], points.stride(),
                            scratch_of(worker).slots.get()},
-                          tile_width);
+                          std::min(tile_width, points.columns - column));
     });
     times_.compute += seconds_since(start);
     return outputs;
@@ -113,7 +113,8 @@ class HostPopulation final : public Population {
     const std::size_t stride = plan_.shape.stride();
     double* const children = scratch.children.get();
     evaluator_.evaluate(
-        {children, children + plan_.shape.variables * stride, stride, scratch.slots.get()}, stride);
+        {children, children + plan_.shape.variables * stride, stride, scratch.slots.get()},
+        plan_.shape.size);
   }
 
   /// Returns the steps that it had time for.
@@ -205,7 +206,9 @@ std::unique_ptr<Population> make_host_population(const PopulationPlan& plan,
 
 HostEvaluator lane_evaluator(const Tape& tape, const LaneKernels& kernels) {
   const auto runner = std::make_shared<TapeRunner>(tape, kernels);
-  return {runner->scratch_values(), std::bind_front(&TapeRunner::run, runner)};
+  return {runner->scratch_values(), [runner](const TapeMemory& memory, std::size_t columns) {
+            runner->run(memory, padded(columns));
+          }};
 }
 
 std::unique_ptr<Population> make_lane_population(const PopulationPlan& plan,

@@ -13,6 +13,7 @@ namespace gavel {
 /// How a population in host memory evaluates its points.
 struct HostEvaluator {
   std::size_t scratch_values = 0;  ///< The room that each thread needs at `memory.slots`.
+  /// The memory is padded to whole tiles, and `columns` is not.
   std::function<void(const TapeMemory& memory, std::size_t columns)> evaluate;
 };
 
@@ -28,5 +29,11 @@ struct HostEvaluator {
 [[nodiscard]] std::unique_ptr<Population> make_lane_population(const PopulationPlan& plan,
                                                                const LaneKernels& kernels,
                                                                const Tape& tape, Workers& workers);
+
+/// A host population that calls a user's code.
+[[nodiscard]] std::unique_ptr<Population> make_opaque_population(const PopulationPlan& plan,
+                                                                 const LaneKernels& kernels,
+                                                                 const Opaque& opaque,
+                                                                 Workers& workers);
 
 }  // namespace gavel

@@ -121,7 +121,7 @@ std::unique_ptr<Population> make_reference_population(const PopulationPlan& plan
                                                       const Model& model, Workers& workers) {
   auto evaluate = [reference = ReferenceEvaluator(model.graph, model.search_outputs())](
                       const TapeMemory& memory, std::size_t columns) {
-    for (std::size_t k = 0; k < columns; ++k) {
+    for (std::size_t k = 0; k < padded(columns); ++k) {
       reference.evaluate(memory.inputs + k, memory.outputs + k, memory.stride, memory.slots);
     }
   };

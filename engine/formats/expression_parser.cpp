@@ -348,6 +348,11 @@ std::string_view spelling_of(Op op) {
   return std::ranges::find(functions, op, &Function::op)->spelling;
 }
 
+Op function_called(std::string_view spelling) {
+  const Function* function = spelling.empty() ? nullptr : find_function(spelling);
+  return function == nullptr ? Op::Constant : function->op;
+}
+
 ExpressionError unknown_name(const MissingName& missing, const Model& model,
                              std::vector<std::string_view> later_names) {
   const std::string& word = missing.name;

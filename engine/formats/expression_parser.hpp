@@ -124,6 +124,9 @@ void require_kind(bool is_condition, bool wanted, Span where);
 /// How a problem file spells a function; empty for an operator.
 [[nodiscard]] std::string_view spelling_of(Op op);
 
+/// The reverse; Constant if there is no such function.
+[[nodiscard]] Op function_called(std::string_view spelling);
+
 /// The fault for a name that is neither in the model nor among `later_names`.
 [[nodiscard]] ExpressionError unknown_name(const MissingName& missing, const Model& model,
                                            std::vector<std::string_view> later_names = {});

@@ -10,16 +10,16 @@
 namespace gavel {
 namespace {
 
-using enum JsonValue::Kind;
+using Kind = JsonValue::Kind;
 
 const JsonValue& coordinates_in(const JsonDocument& document, const Source& source) {
   const JsonValue& root = document.root();
   for (const char* key : {"point", "closest"}) {
     const JsonValue* member = root.find(key);
-    if (member != nullptr && member->kind == object) return *member;
+    if (member != nullptr && member->kind == Kind::object) return *member;
   }
   if (const JsonValue* verdict = root.find("verdict");
-      verdict != nullptr && verdict->kind == string) {
+      verdict != nullptr && verdict->kind == Kind::string) {
     source.fail(verdict->where, "this result holds no point", "solve again with more time");
   }
   return root;
@@ -29,7 +29,7 @@ const JsonValue& coordinates_in(const JsonDocument& document, const Source& sour
 
 Point read_point_file(const Source& source, const Model& model) {
   const JsonDocument document(source);
-  document.expect(document.root(), {object}, "a point", R"({"x": 1})");
+  document.expect(document.root(), {Kind::object}, "a point", R"({"x": 1})");
   const JsonValue& coordinates = coordinates_in(document, source);
 
   Point point;
@@ -47,7 +47,7 @@ Point read_point_file(const Source& source, const Model& model) {
       source.fail(member.key_where, fmt::format("unknown variable '{}'", name),
                   suggestion(member.key, names, /*always=*/true));
     }
-    document.expect(member, {number}, fmt::format("the value of '{}'", name), "0.5");
+    document.expect(member, {Kind::number}, fmt::format("the value of '{}'", name), "0.5");
     const std::optional<Rational> exact = parse_decimal(member.text);
     point.values[index->second] = exact ? nearest_double(*exact) : undefined;
     if (!std::isfinite(point.values[index->second])) {

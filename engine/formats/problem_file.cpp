@@ -13,7 +13,7 @@
 namespace gavel {
 namespace {
 
-using enum JsonValue::Kind;
+using Kind = JsonValue::Kind;
 
 constexpr std::string_view variable_example = R"([0, 1] or {"bounds": [1, 4], "integer": true})";
 
@@ -40,7 +40,7 @@ class ProblemReader {
         declarations_(model, source, document_, structure, deadline) {}
 
   void read() {
-    document_.expect(root_, {object}, "a problem", R"({"variables": {"x": [0, 1]}})");
+    document_.expect(root_, {Kind::object}, "a problem", R"({"variables": {"x": [0, 1]}})");
     document_.allow_keys(root_, {"name", "description", "variables", "parameters", "definitions",
                                  "minimize", "maximize", "objective_doubt", "constraints",
                                  "equality_tolerance", "meta", "$schema"});
@@ -66,7 +66,7 @@ class ProblemReader {
   [[nodiscard]] std::string read_text(std::string_view key) const {
     const JsonValue* text = root_.find(key);
     if (text == nullptr) return "";
-    document_.expect(*text, {string}, fmt::format("the {}", key), R"("two-link arm")");
+    document_.expect(*text, {Kind::string}, fmt::format("the {}", key), R"("two-link arm")");
     return text->text;
   }
 
@@ -79,7 +79,7 @@ class ProblemReader {
   void declare_formulas(std::string_view key, bool are_parameters) {
     const JsonValue* formulas = root_.find(key);
     if (formulas == nullptr) return;
-    document_.expect(*formulas, {object}, fmt::format("the {}", key), R"({"a": "2 * pi"})");
+    document_.expect(*formulas, {Kind::object}, fmt::format("the {}", key), R"({"a": "2 * pi"})");
     declarations_.declare_formulas(*formulas, are_parameters);
   }
 
@@ -88,7 +88,7 @@ class ProblemReader {
     const JsonValue* variables = root_.find("variables");
     std::vector<Declared> declared;
     if (variables != nullptr) {
-      document_.expect(*variables, {object}, "the variables", example);
+      document_.expect(*variables, {Kind::object}, "the variables", example);
       check_count(*variables, variables->items.size(), max_variables);
       for (const JsonValue& entry : variables->items) {
         for (auto& [name, bindings] : declarations_.members_of_key(entry, max_variables)) {
@@ -123,7 +123,7 @@ class ProblemReader {
 
   std::vector<Choice> read_choices(const JsonValue& values, const Declared& declared) {
     document_.allow_keys(*declared.entry, {"values", "start"});
-    document_.expect(values, {array}, "'values'", "[1, 2.2, 4.7]");
+    document_.expect(values, {Kind::array}, "'values'", "[1, 2.2, 4.7]");
     std::vector<Choice> choices;
     for (const JsonValue& item : values.items) {
       const NodeId value = read_constant(item, "a value of", declared);
@@ -150,7 +150,7 @@ class ProblemReader {
   NodeId read_bound(const JsonValue& bound, bool upper, const Declared& declared) {
     const std::string_view what = upper ? "the upper bound of" : "the lower bound of";
     const auto context = [&] { return context_of(what, declared.variable.name); };
-    if (bound.kind == null) {
+    if (bound.kind == Kind::null) {
       document_.expect(bound, {}, context(), upper ? R"("inf")" : R"("-inf")");
     }
     std::string text = bound.text;
@@ -170,17 +170,17 @@ class ProblemReader {
     const JsonValue& entry = *declared.entry;
     Variable& variable = declared.variable;
     const std::string context = context_of("variable", variable.name);
-    document_.expect(entry, {array, object}, context, variable_example);
+    document_.expect(entry, {Kind::array, Kind::object}, context, variable_example);
     const JsonValue* bounds = &entry;
-    if (entry.kind == object) {
+    if (entry.kind == Kind::object) {
       document_.allow_keys(entry, {"bounds", "integer", "values", "start"});
       if (const JsonValue* integer = entry.find("integer")) {
-        document_.expect(*integer, {boolean}, "'integer'", "true");
+        document_.expect(*integer, {Kind::boolean}, "'integer'", "true");
         variable.integer = integer->text == "true";
       }
       if (const JsonValue* named = entry.find("bounds")) bounds = named;
     }
-    if (bounds->kind != array || bounds->items.size() != 2) {
+    if (bounds->kind != Kind::array || bounds->items.size() != 2) {
       source_->fail(bounds->where, fmt::format("{} needs two bounds", context),
                     fmt::format("write it like {}{}", variable_example,
                                 bounds->items.size() > 2 ? ", with a point in decimals" : ""));
@@ -233,7 +233,7 @@ class ProblemReader {
   }
 
   [[nodiscard]] Rational read_amount(const JsonValue& member, std::string_view example) const {
-    document_.expect(member, {number}, fmt::format("'{}'", member.key), example);
+    document_.expect(member, {Kind::number}, fmt::format("'{}'", member.key), example);
     try {
       Rational amount = *model_.graph.literal(add_decimal(model_.graph, member.text, member.where));
       if (amount >= 0) return amount;
@@ -257,9 +257,10 @@ class ProblemReader {
   void read_constraints() {
     const NodeId tolerance = read_tolerance(root_.find("equality_tolerance"),
                                             model_.graph.constant(default_tolerance()));
+    model_.tolerance = *model_.graph.literal(tolerance);
     const JsonValue* constraints = root_.find("constraints");
     if (constraints == nullptr) return;
-    document_.expect(*constraints, {array}, "the constraints", R"(["x + y <= 1"])");
+    document_.expect(*constraints, {Kind::array}, "the constraints", R"(["x + y <= 1"])");
     check_count(*constraints, constraints->items.size(), max_constraints);
     std::size_t position = 0;
     for (const JsonValue& item : constraints->items) {
@@ -273,10 +274,10 @@ class ProblemReader {
     constraint.name = 'c' + std::to_string(position);
     std::string context = "constraint " + std::to_string(position);
     const JsonValue* expression = &item;
-    if (item.kind == object) {
+    if (item.kind == Kind::object) {
       document_.allow_keys(item, {"name", "for", "expr", "weight", "tolerance", "doubt"});
       if (const JsonValue* name = item.find("name")) {
-        document_.expect(*name, {string}, "a constraint's name", R"("elbow")");
+        document_.expect(*name, {Kind::string}, "a constraint's name", R"("elbow")");
         constraint.name = name->text;
         context = context_of("constraint", name->text);
       }

@@ -82,6 +82,8 @@ void read_again(Model& model) {
   for (bool is_settled = false; !is_settled;) {
     Model fresh = model.reread(model.structure);
     fresh.reread = std::move(model.reread);
+    fresh.amendments = std::move(model.amendments);
+    for (const auto& amend : fresh.amendments) amend(fresh);
     fresh.structure = std::move(model.structure);
     fresh.readings = model.readings + 1;
     is_settled = true;

@@ -1,6 +1,7 @@
 #include "model/jacobian.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "model/steps.hpp"
 #include "numeric/fast_math.hpp"
@@ -14,7 +15,22 @@ double tamed(double slope) {
   return std::isnan(slope) ? 0 : std::clamp(slope, -steepest, steepest);
 }
 
+/// A value a small step away, within the bounds.
+double nudged(double value, Interval bounds) {
+  const double step = 0x1p-26 * std::max(std::abs(value), std::min(1.0, bounds.width()));
+  if (value + step <= std::min(bounds.high, largest_double)) return value + step;
+  return value > bounds.low ? std::max(value - step, bounds.low) : bounds.high;
+}
+
 }  // namespace
+
+PointProgram::PointProgram(const Opaque& opaque)
+    : opaque_(&opaque),
+      variables_(opaque.bounds.size()),
+      initial_values_(variables_ + opaque.outputs),
+      outputs_(opaque.outputs) {
+  std::iota(outputs_.begin(), outputs_.end(), variables_);
+}
 
 PointProgram::PointProgram(const Formulas& formulas, std::span<const double> uniforms,
                            std::size_t variables)
@@ -58,7 +74,7 @@ std::vector<std::size_t> PointProgram::outputs_moved_by(
   }
   std::vector<std::size_t> outputs;
   for (std::size_t k = 0; k < outputs_.size(); ++k) {
-    if (moved[outputs_[k]] != 0) outputs.push_back(k);
+    if (moved[outputs_[k]] != 0 || opaque_ != nullptr) outputs.push_back(k);
   }
   return outputs;
 }
@@ -70,6 +86,9 @@ PointEvaluator::PointEvaluator(const PointProgram& program)
 
 void PointEvaluator::evaluate(std::span<const double> point, std::span<double> outputs) {
   std::ranges::copy(point, values_.begin());
+  if (program_->opaque_ != nullptr) {
+    program_->opaque_->evaluate(point, std::span(values_).subspan(point.size()));
+  }
   double* result = values_.data() + program_->initial_values_.size();
   for (const auto& [op, args] : program_->operations_) {
     const double a = values_[args[0]];
@@ -89,6 +108,10 @@ void PointEvaluator::evaluate(std::span<const double> point, std::span<double> o
 void PointEvaluator::differentiate(std::span<const std::size_t> outputs,
                                    std::span<const std::size_t> variables,
                                    std::span<double> jacobian) {
+  if (program_->opaque_ != nullptr) {
+    take_differences(outputs, variables, jacobian);
+    return;
+  }
   adjoints_.resize(values_.size());
   reached_.resize(values_.size());
   for (std::size_t first = 0; first < outputs.size(); first += outputs_per_sweep) {
@@ -106,6 +129,28 @@ void PointEvaluator::differentiate(std::span<const std::size_t> outputs,
       std::ranges::transform(variables, jacobian.subspan((first + k) * variables.size()).begin(),
                              [&](std::size_t variable) { return tamed(adjoints_[variable][k]); });
     }
+  }
+}
+
+void PointEvaluator::take_differences(std::span<const std::size_t> outputs,
+                                      std::span<const std::size_t> variables,
+                                      std::span<double> jacobian) {
+  const Opaque& opaque = *program_->opaque_;
+  const std::span point = std::span(values_).first(program_->variables_);
+  std::vector<double> points;
+  std::vector<double> steps;
+  for (const std::size_t variable : variables) {
+    points.insert(points.end(), point.begin(), point.end());
+    double& moved = points[steps.size() * point.size() + variable];
+    moved = nudged(moved, opaque.bounds[variable]);
+    steps.push_back(moved - point[variable]);
+  }
+  std::vector<double> results(variables.size() * opaque.outputs);
+  opaque.evaluate(points, results);
+  for (std::size_t k = 0; k < jacobian.size(); ++k) {
+    const std::size_t row = outputs[k / variables.size()];
+    const std::size_t column = k % variables.size();
+    jacobian[k] = tamed((results[column * opaque.outputs + row] - output(row)) / steps[column]);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "model/opaque.hpp"
 #include "model/simplify.hpp"
 
 namespace gavel {
@@ -15,6 +16,8 @@ class PointProgram {
  public:
   PointProgram() = default;
   PointProgram(const Formulas& formulas, std::span<const double> uniforms, std::size_t variables);
+  /// `opaque` must outlast it. Its slopes are forward differences.
+  explicit PointProgram(const Opaque& opaque);
 
   void set_uniforms(std::span<const double> uniforms);
 
@@ -32,6 +35,7 @@ class PointProgram {
     std::array<std::uint32_t, 3> args;
   };
 
+  const Opaque* opaque_ = nullptr;
   std::size_t variables_ = 0;
   std::vector<double> initial_values_;
   std::vector<std::pair<std::uint32_t, std::uint32_t>>
@@ -62,6 +66,8 @@ class PointEvaluator {
   using Adjoint = std::array<double, outputs_per_sweep>;
 
   void sweep(std::size_t last_value);
+  void take_differences(std::span<const std::size_t> outputs,
+                        std::span<const std::size_t> variables, std::span<double> jacobian);
 
   const PointProgram* program_;
   std::vector<double> values_;

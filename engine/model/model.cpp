@@ -118,6 +118,17 @@ bool Model::has_doubts() const {
          std::ranges::any_of(constraints, [](const Constraint& c) { return c.doubt != no_node; });
 }
 
+NodeId with_tolerance(Graph& graph, NodeId condition, NodeId tolerance) {
+  const auto loosely = [&](const Node& node) {
+    const auto [a, b, unused] = node.args;
+    return node.op == Op::Equal ? graph.apply(Op::Near, a, b, tolerance)
+                                : graph.apply(node.op, a, b);
+  };
+  Folded folded;
+  return fold_condition(graph, condition, folded, loosely,
+                        [&](Op op, NodeId a, NodeId b) { return graph.apply(op, a, b); });
+}
+
 Model loosened(const Model& model) {
   Model result = model;
   Graph& graph = result.graph;

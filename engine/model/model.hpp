@@ -11,10 +11,13 @@
 #include <vector>
 
 #include "model/graph.hpp"
+#include "model/opaque.hpp"
 #include "numeric/portable.hpp"
 #include "support/source.hpp"
 
 namespace gavel {
+
+struct Term;
 
 inline constexpr std::size_t max_variables = 100'000;
 inline constexpr std::size_t max_constraints = 100'000;
@@ -44,6 +47,7 @@ struct Variable {
   /// If there are any, they rise, and the graph's variable is an integer that counts them from 0.
   std::vector<Choice> choices{};
   std::optional<double> start{};  ///< A coordinate for the search to try first.
+  bool is_from_code = false;      ///< A program added it, so no reader knows its bounds.
 };
 
 struct Parameter {
@@ -114,11 +118,21 @@ struct Model {
   NodeId cost = graph.constant(0);   ///< To be minimized: the objective, its negative, or zero.
   NodeId objective_doubt = no_node;  ///< Where this holds, the objective may have any value.
 
+  Rational tolerance = default_tolerance();  ///< For an `==` that has none of its own.
+  /// If there is one, the formulas mean nothing, and nothing can be proved.
+  std::optional<Opaque> opaque;
+  /// What a program's expressions have become, since constraints may share parts.
+  tsl::robin_map<std::shared_ptr<const Term>, NodeId, std::hash<std::shared_ptr<const Term>>,
+                 std::equal_to<>, std::allocator<std::pair<std::shared_ptr<const Term>, NodeId>>,
+                 /*StoreHash=*/false, tsl::rh::prime_growth_policy>
+      traced;
+
   /// What an answer to an .nl file has to repeat: the options, then the number of constraints.
   std::vector<long> ampl_echo;
 
   /// Reads the same text again. A model with structural parameters needs it.
   std::function<Model(const Structure&)> reread;
+  std::vector<std::function<void(Model&)>> amendments;  ///< A program's, to follow each reading.
   Structure structure;
   std::size_t readings = 0;  ///< Grows whenever a setting changes the formulas.
   /// The comparisons that the bounds came from, if any of those uses a parameter.
@@ -129,6 +143,9 @@ struct Model {
   /// What conditions were folded to, since they may share parts.
   tsl::robin_map<NodeId, NodeId> margins_, row_margins_, exact_conditions_;
 };
+
+/// The condition with each of its own exact equalities as a Near.
+[[nodiscard]] NodeId with_tolerance(Graph& graph, NodeId condition, NodeId tolerance);
 
 /// The model that proofs are about: it also admits every point that is in doubt.
 [[nodiscard]] Model loosened(const Model& model);

@@ -13,7 +13,7 @@ namespace {
 
 /// A product with a constant more extreme than this keeps its order, lest doubles overflow.
 constexpr std::size_t most_scale_bits = 200;
-constexpr std::uint32_t highest_power = 64;
+constexpr std::uint32_t highest_power_to_expand = 64;
 /// Products are flattened through shared nodes too; this cap keeps that linear.
 constexpr int most_nodes_in_a_term = 96;
 
@@ -84,11 +84,12 @@ class Simplifier {
     }
   }
 
-  /// The exponent of a power, if it is a whole number no larger than `highest_power`; else zero.
+  /// The exponent of a power, if it is a whole number no larger than `highest_power_to_expand`;
+  /// else zero.
   [[nodiscard]] int small_exponent(const Node& node) const {
     const Rational* exponent = node.op == Op::Pow ? rationals_[node.args[1]] : nullptr;
     if (exponent == nullptr || !is_integer(*exponent)) return 0;
-    const bool small = mpz_cmpabs_ui(exponent->get_num_mpz_t(), highest_power) <= 0;
+    const bool small = mpz_cmpabs_ui(exponent->get_num_mpz_t(), highest_power_to_expand) <= 0;
     return small ? static_cast<int>(exponent->get_num().get_si()) : 0;
   }
 
@@ -175,7 +176,7 @@ class Simplifier {
     if (node.op == Op::Neg && power % 2 == 1) term.coefficient = -term.coefficient;
     if (node.op == Op::Div && !absorb(*rationals_[node.args[1]], power, true, term)) return false;
     if (node.op == Op::Pow) power *= small_exponent(node);
-    if (power > highest_power) return false;
+    if (power > highest_power_to_expand) return false;
     pending_.push_back({node.args[0], power});
     return true;
   }

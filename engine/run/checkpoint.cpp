@@ -15,7 +15,7 @@ namespace gavel {
 namespace {
 
 constexpr std::string_view signature = "gavel checkpoint ";
-constexpr std::string_view version = "1";
+constexpr std::string_view format_version = "1";
 /// Saving takes at most about this share of a run.
 constexpr double most_time_on_saving = 0.1;
 
@@ -44,9 +44,9 @@ void Checkpoint::read(const Model& model) {
   for (std::string& line : lines) std::getline(file, line);
   const auto& [heading, identity, aims, check] = lines;
   if (const std::string_view found = std::string_view(heading).substr(signature.size());
-      file && found != version) {
+      file && found != format_version) {
     throw refuse(fmt::format("the checkpoint has format version {}, and this Gavel reads {}",
-                             printable(found), version));
+                             printable(found), format_version));
   }
   std::string body = (std::ostringstream() << file.rdbuf()).str();
   if (check != Hash().add(identity).add(aims).add(body).digits()) {
@@ -72,7 +72,7 @@ void Checkpoint::save(const SavedRun& run) {
   try {
     const std::string body = packed(run);
     AtomicFile file(path_);
-    file.append(fmt::format("{}{}\n{}\n{}\n{}\n", signature, version, identity_, aims_,
+    file.append(fmt::format("{}{}\n{}\n{}\n{}\n", signature, format_version, identity_, aims_,
                             Hash().add(identity_).add(aims_).add(body).digits()));
     file.append(body);
     file.commit();

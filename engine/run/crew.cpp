@@ -13,7 +13,7 @@ namespace {
 
 constexpr int channel = 0;
 /// So that a rank has the next in hand when it returns one.
-constexpr int loans_for_each_rank = 2;
+constexpr int loans_for_each_rank = 3;
 /// Rank 0 spends about a fiftieth of this on each loan.
 constexpr double loan_seconds_for_each_rank = 0.01;
 constexpr double seconds_to_wait_for_farewell = 10;
@@ -135,7 +135,7 @@ class Follower final : public Crew {
   std::vector<double> advance(double work, const Standing& standing,
                               const Deadline& deadline) override {
     offer(standing.best);
-    credit_ = std::min(credit_ + work * share_, 0.0);
+    credit_ = std::min(credit_, 0.0) + work * share_;
     while (credit_ >= 0 && !is_over_ && !deadline.passed()) {
       std::optional<std::string> message = cluster_.receive(0, channel);
       if (!message) break;

@@ -70,6 +70,7 @@ Json json_of(const std::optional<CertificateReport>& report) {
 
 Json json_of(const Result& result) {
   return {{"verdict", to_string(result.verdict)},
+          {"rigorous", result.rigorous},
           {"point", json_of(result.point)},
           {"uses_tolerance", result.uses_tolerance},
           {"closest", json_of(result.closest)},

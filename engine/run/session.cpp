@@ -34,6 +34,9 @@ IslandCounts Session::suitable_islands() const {
 std::unique_ptr<Population> Session::populate(const Landscape& landscape, const SearchSize& size,
                                               std::uint64_t seed) {
   const PopulationPlan plan{size.shape, size.islands.most, landscape.genes, seed};
+  if (const std::optional<Opaque>& opaque = landscape.model.opaque) {
+    return make_opaque_population(plan, *supported_lane_kernels().front(), *opaque, workers_);
+  }
   switch (backend_) {
     case Backend::gpu:
       return split_population(plan, devices_.size(),

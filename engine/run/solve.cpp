@@ -16,6 +16,8 @@ namespace {
 
 /// The history gains an entry once the time has grown by this factor, or there is a first point.
 constexpr double history_spacing = 1.02;
+/// Its evaluations are dear, and more islands would put off the end.
+constexpr IslandCounts islands_for_a_black_box{4, 4};
 
 /// The model's own start, if it has one, and the options'.
 Points starts_of(const Landscape& landscape, const Options& options) {
@@ -160,7 +162,8 @@ class Run {
 
   SearchOutcome run_search(const Landscape& landscape, const Options& options,
                            const SearchLinks& links) {
-    const SearchSize size = size_search(landscape, options, session_.suitable_islands());
+    const SearchSize size = size_search(
+        landscape, options, model_.opaque ? islands_for_a_black_box : session_.suitable_islands());
     const auto populating = Clock::now();
     const std::unique_ptr<Population> population = session_.populate(landscape, size, options.seed);
     result_.times.startup += seconds_since(populating) - population->times().transfer;
@@ -241,6 +244,7 @@ Solved solve_model(const Model& model, const Options& options, Workbench workben
 
 void validate(const Model& model, const Options& options) {
   validate(options);
+  if (model.variables.empty()) throw InputError("error: the problem has no variables");
   if (options.target && !model.objective) {
     throw InputError(R"(error: a target needs an objective: add "minimize" or "maximize")");
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ostream>
 
 #include "gavel/gavel.hpp"
 #include "support/text.hpp"
@@ -131,14 +132,28 @@ std::string proof_lines(const Result& result) {
 
 }  // namespace
 
+std::ostream& operator<<(std::ostream& stream, Verdict verdict) {
+  return stream << to_string(verdict);
+}
+
+std::ostream& operator<<(std::ostream& stream, const Point& point) {
+  for (std::size_t k = 0; k < point.names.size(); ++k) {
+    stream << fmt::format("{}{} = {}", k == 0 ? "" : ", ", point.names[k], point.values.at(k));
+  }
+  return stream;
+}
+
 std::string to_text(const Result& result) {
+  constexpr std::string_view on_trust =
+      "this point meets the constraints, checked only in floating point";
   const std::string tables =
       result.verdict == Verdict::infeasible
           ? conflict_table(result)
           : point_table(result.point, "value") + point_table(result.closest, "closest") +
                 constraint_table(result.constraints) + region_table(result.open_region);
   return fmt::format("{}: {}\n{}{}{}\n{}: {} evaluations and {} boxes in {} on {}, seed {}.\n",
-                     to_string(result.verdict), meaning(result.verdict),
+                     to_string(result.verdict),
+                     result.rigorous || !result.has_point() ? meaning(result.verdict) : on_trust,
                      tolerance_line(result.uses_tolerance) + objective_line(result.objective),
                      proof_lines(result), tables, ending(result.stopped_by), result.evaluations,
                      result.boxes, duration(result.seconds), to_string(result.backend),

@@ -11,7 +11,8 @@
 
 namespace gavel {
 
-Verification verify(const Problem& problem, const std::filesystem::path& certificate, int threads) {
+Verification verify(const Problem& problem, const std::filesystem::path& certificate, int threads,
+                    const std::stop_token& stop) {
   const DefaultFloatEnvironment environment;
   const auto started = Clock::now();
   validate({.threads = threads});
@@ -28,7 +29,7 @@ Verification verify(const Problem& problem, const std::filesystem::path& certifi
                                  error ? error.message() : "it is not a regular file"));
   }
   Workers workers(threads);
-  Verification report = checker::check(problem.model(), file, workers);
+  Verification report = checker::check(problem.model(), file, workers, stop);
   report.seconds = seconds_since(started);
   return report;
 }

@@ -62,7 +62,8 @@ Landscape::Landscape(const Model& written, const Deadline& deadline)
   tape = compile_tape(formulas, deadline);
   std::ranges::copy(uniforms, tape.constants.begin());
   cliffs = add_cliffs(formulas);
-  program = PointProgram(formulas, uniforms, variables());
+  program =
+      model.opaque ? PointProgram(*model.opaque) : PointProgram(formulas, uniforms, variables());
   formulas.roots = std::move(unexpanded);
 }
 

@@ -13,9 +13,9 @@ namespace {
 
 // SLSQP is dense, and cannot be stopped within an iteration. So that each stays short, a larger
 // problem is refined one block of variables at a time.
-constexpr std::size_t most_variables = 160;
+constexpr std::size_t most_slsqp_variables = 160;
 constexpr std::size_t block_variables = 48;
-constexpr std::size_t most_rows = 400;
+constexpr std::size_t most_slsqp_rows = 400;
 
 /// NLopt must never see a NaN; this stands for one.
 constexpr double huge_value = 1e20;
@@ -138,10 +138,10 @@ class SlsqpRun {
     std::vector<std::size_t> chosen = landscape_.program.outputs_moved_by(variables_);
     std::erase_if(chosen, [&](std::size_t k) { return k >= landscape_.outputs(); });
     if (chosen.empty() || chosen[0] != 0) chosen.insert(chosen.begin(), 0);
-    if (chosen.size() > most_rows + 1) {
-      std::ranges::nth_element(chosen.begin() + 1, chosen.begin() + most_rows, chosen.end(), {},
-                               [&](std::size_t k) { return finite(current_.outputs[k]); });
-      chosen.resize(most_rows + 1);
+    if (chosen.size() > most_slsqp_rows + 1) {
+      std::ranges::nth_element(chosen.begin() + 1, chosen.begin() + most_slsqp_rows, chosen.end(),
+                               {}, [&](std::size_t k) { return finite(current_.outputs[k]); });
+      chosen.resize(most_slsqp_rows + 1);
     }
     return chosen;
   }
@@ -362,7 +362,7 @@ void run_slsqp(const Landscape& landscape, PointEvaluator& evaluator, const Slsq
     const Gene& gene = landscape.genes[k];
     if (!gene.integer && gene.lower < gene.upper) free.push_back(k);
   }
-  const std::size_t block = free.size() > most_variables ? block_variables : free.size();
+  const std::size_t block = free.size() > most_slsqp_variables ? block_variables : free.size();
   if (block < free.size()) {
     const std::size_t shift = goal.turn * (block / 2 - 1) % free.size();
     std::ranges::rotate(free, free.begin() + static_cast<std::ptrdiff_t>(shift));

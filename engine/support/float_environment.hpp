@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mpfr.h>
+
 #include <cfenv>
 
 namespace gavel {
@@ -8,6 +10,7 @@ namespace gavel {
 class DefaultFloatEnvironment {
  public:
   DefaultFloatEnvironment() {
+    static thread_local const CacheKeeper keeper;
     std::fegetenv(&saved_);
     std::fesetenv(FE_DFL_ENV);
   }
@@ -16,6 +19,14 @@ class DefaultFloatEnvironment {
   DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
 
  private:
+  /// MPFR keeps constants for each thread, and would leak them when the thread ends.
+  struct CacheKeeper {
+    CacheKeeper() = default;
+    CacheKeeper(const CacheKeeper&) = delete;
+    CacheKeeper& operator=(const CacheKeeper&) = delete;
+    ~CacheKeeper() { mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); }
+  };
+
   std::fenv_t saved_{};
 };
 

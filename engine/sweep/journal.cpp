@@ -12,7 +12,7 @@ namespace gavel {
 namespace {
 
 constexpr std::string_view signature = "gavel sweep journal ";
-constexpr std::string_view version = "1";
+constexpr std::string_view format_version = "1";
 constexpr double seconds_between_syncs = 2;
 
 }  // namespace
@@ -20,7 +20,7 @@ constexpr double seconds_between_syncs = 2;
 RowJournal::RowJournal(const std::filesystem::path& path, std::string_view fingerprint,
                        std::size_t rows)
     : file_(path), places_(rows), last_synced_(Clock::now()) {
-  const std::string heading = fmt::format("{}{} {}\n", signature, version, fingerprint);
+  const std::string heading = fmt::format("{}{} {}\n", signature, format_version, fingerprint);
   const std::string found = file_.read(0, heading.size());
   if (!heading.starts_with(found)) {
     std::string_view cause = "this is not the journal of a sweep";

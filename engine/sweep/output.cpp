@@ -99,6 +99,7 @@ const ParameterTable& Sweep::table() const { return store_->table; }
 bool Sweep::is_complete() const { return store_->is_complete; }
 
 std::optional<Result> Sweep::result(std::size_t row) const {
+  if (row >= table().size()) throw std::out_of_range("the table has no such row");
   return store_->journal->has(row)
              ? std::optional(result_from_json(store_->journal->record_of(row)))
              : std::nullopt;

@@ -38,6 +38,9 @@ void ParameterTable::add_cell(std::string_view text) {
 }
 
 std::string_view ParameterTable::cell(std::size_t row, std::size_t column) const {
+  if (row >= size() || column >= columns_.size()) {
+    throw std::out_of_range("the table has no such cell");
+  }
   const std::size_t k = row * columns_.size() + column;
   return std::string_view(cells_).substr(ends_.at(k), ends_.at(k + 1) - ends_[k]);
 }

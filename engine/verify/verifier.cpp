@@ -69,6 +69,28 @@ class Recorder {
   double objective_accuracy_;
 };
 
+/// It can only take the user's code at its word.
+void take_on_trust(const Model& model, const Opaque& opaque, std::span<const double> point,
+                   Check& check) {
+  std::vector<double> outputs(opaque.outputs);
+  opaque.evaluate(point, outputs);
+  const auto estimate = [](double value) {
+    return Estimate{std::isfinite(value) ? Definedness::defined : Definedness::undefined,
+                    {value, value}};
+  };
+  if (model.objective) check.objective = estimate(model.oriented(outputs[0]));
+  std::vector<double> margins(model.constraints.size(), infinity);
+  for (std::size_t k = 0; k < model.rows.size(); ++k) {
+    double& margin = margins[model.rows[k].constraint];
+    margin = std::min(margin, outputs[1 + k]);
+  }
+  for (std::size_t k = 0; k < margins.size(); ++k) {
+    const double value = outputs[1 + model.rows.size() + k];
+    const double margin = std::isnan(value) ? value : margins[k];
+    check.constraints[k] = {margin >= 0, estimate(margin), estimate(value), 0};
+  }
+}
+
 bool fails(const Check& check) {
   return !check.faults.empty() ||
          std::ranges::any_of(check.constraints,
@@ -94,7 +116,11 @@ Check Verifier::check(std::span<const double> point, Effort effort,
   check.constraints.resize(model_->constraints.size());
   check_bounds(point, check);
   try {
-    enclose_roots(point, effort, deadline, check);
+    if (!model_->opaque) {
+      enclose_roots(point, effort, deadline, check);
+    } else if (check.faults.empty()) {
+      take_on_trust(*model_, *model_->opaque, point, check);
+    }
   } catch (const OutOfTime&) {  // NOLINT(bugprone-empty-catch): what was learnt so far stands.
   }
   if (model_->objective && check.objective.state != Definedness::defined) {

@@ -49,8 +49,9 @@ class Verifier {
  public:
   Verifier(const Model& model, const Domain& domain);
 
-  /// A point is a solution only if that was proved. What time runs out on stays undecided.
-  /// Needs the default floating-point environment. Threads may share a verifier.
+  /// A point is a solution only if that was proved, unless the model is opaque. What time runs out
+  /// on stays undecided. Needs the default floating-point environment. Threads may share a
+  /// verifier.
   [[nodiscard]] Check check(std::span<const double> point, Effort effort,
                             const Deadline& deadline) const;
 

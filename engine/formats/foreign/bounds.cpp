@@ -43,7 +43,9 @@ void BoundFinder::finish() {
 }
 
 void bound_again(Model& model) {
-  for (Variable& variable : model.variables) variable.lower = variable.upper = no_node;
+  for (Variable& variable : model.variables) {
+    if (!variable.is_from_code) variable.lower = variable.upper = no_node;
+  }
   const Deadline never;
   BoundFinder bounds(model, never);
   for (const Node& comparison : std::exchange(model.bounding_constraints, {})) {

@@ -1,15 +1,19 @@
 #pragma once
 
+#include <iosfwd>
+#include <span>
 #include <string>
 #include <string_view>
 
-#include "gavel/error.hpp"    // IWYU pragma: export
-#include "gavel/options.hpp"  // IWYU pragma: export
-#include "gavel/point.hpp"    // IWYU pragma: export
-#include "gavel/problem.hpp"  // IWYU pragma: export
-#include "gavel/report.hpp"   // IWYU pragma: export
-#include "gavel/result.hpp"   // IWYU pragma: export
-#include "gavel/sweep.hpp"    // IWYU pragma: export
+#include "gavel/black_box.hpp"  // IWYU pragma: export
+#include "gavel/error.hpp"      // IWYU pragma: export
+#include "gavel/expr.hpp"       // IWYU pragma: export
+#include "gavel/options.hpp"    // IWYU pragma: export
+#include "gavel/point.hpp"      // IWYU pragma: export
+#include "gavel/problem.hpp"    // IWYU pragma: export
+#include "gavel/report.hpp"     // IWYU pragma: export
+#include "gavel/result.hpp"     // IWYU pragma: export
+#include "gavel/sweep.hpp"      // IWYU pragma: export
 
 namespace gavel {
 
@@ -23,14 +27,18 @@ namespace gavel {
 /// Decides rigorously whether `point` is a solution, and gives each constraint's margin.
 [[nodiscard]] Evaluation evaluate(const Problem& problem, const Point& point);
 
+/// Evaluates points on SIMD lanes, in floating point, which proves nothing. `points` holds one
+/// after another, each with a value for every variable. Bounds play no part.
+[[nodiscard]] Batch evaluate_batch(const Problem& problem, std::span<const double> points);
+
 /// Runs `solve` on each back end that this machine has, each with the whole time limit.
 [[nodiscard]] Comparison compare(const Problem& problem, const Options& options = {});
 
 /// Checks a certificate that `solve` wrote, trusting nothing in it and nothing of the prover.
 /// Throws `InputError` only if the file cannot be read or the problem's bounds are wrong.
-/// Zero threads means every core.
+/// Zero threads means every core. A stop request leaves the certificate not shown to hold.
 [[nodiscard]] Verification verify(const Problem& problem, const std::filesystem::path& certificate,
-                                  int threads = 0);
+                                  int threads = 0, const std::stop_token& stop = {});
 
 /// One line of JSON, as the program prints it with `--json`.
 [[nodiscard]] std::string to_json(const Result& result);
@@ -55,6 +63,10 @@ namespace gavel {
 [[nodiscard]] std::string_view to_string(Verdict verdict);
 [[nodiscard]] std::string_view to_string(StopReason reason);
 [[nodiscard]] std::string_view to_string(Backend backend);
+
+std::ostream& operator<<(std::ostream& stream, Verdict verdict);
+/// With every digit.
+std::ostream& operator<<(std::ostream& stream, const Point& point);
 
 [[nodiscard]] std::string_view version();
 

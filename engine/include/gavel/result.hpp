@@ -50,6 +50,12 @@ struct Evaluation {
   std::vector<std::string> faults;
 };
 
+/// Floating-point values at many points. NaN marks what is undefined.
+struct Batch {
+  std::vector<double> objectives;  ///< Empty if the problem has no objective.
+  std::vector<double> margins;     ///< By point, then by constraint.
+};
+
 /// Where a back end's time went, in seconds.
 struct BackendTimes {
   double startup = 0;
@@ -73,6 +79,8 @@ struct Result {
   [[nodiscard]] bool has_point() const { return !point.values.empty(); }
 
   Verdict verdict = Verdict::unknown;
+  /// False for a `BlackBox`, whose point is checked only in floating point.
+  bool rigorous = true;
   StopReason stopped_by = StopReason::time_limit;
   Point point;    ///< Empty unless the verdict is `feasible` or `optimal`.
   Point closest;  ///< Without a point, the least-violating point, if any was evaluated.
