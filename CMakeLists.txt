@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
-project(gavel VERSION 0.1.0 LANGUAGES CXX
+file(STRINGS pyproject.toml version REGEX "^version = ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(gavel VERSION ${version} LANGUAGES CXX
         DESCRIPTION "A constrained nonlinear global optimizer that verifies its points")
 
 set(GAVEL_CUDA AUTO CACHE STRING "Build the GPU back end: ON, OFF, or AUTO if nvcc is found")

@@ -7,6 +7,8 @@ from ablation import ablation
 from contests import contest, engineering
 from evaluation import evaluation, vectorized
 from foreign import ampl, readers, smtlib
+from interfaces import callbacks, interfaces
+from kernels import kernels
 from limits import limits
 from profiles import profiles
 from proving import certifying, deciding, optimizing, refuting
@@ -42,6 +44,9 @@ BENCHMARKS = {
         readers,
         sweeps,
         ranks,
+        interfaces,
+        callbacks,
+        kernels,
     )
 }
 

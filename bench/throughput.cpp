@@ -1,8 +1,9 @@
 // Times the inner loops, and prints one JSON object.
 //
 //   gavel_throughput evaluation FILE PEER.so   ns for each point on one core, beside compiled C
-//   gavel_throughput generations FILE          evaluations a second on each back end
+//   gavel_throughput generations FILE [ISLANDS]  evaluations a second on each back end
 //   gavel_throughput overhead FILE             the share of a generation that is not evaluation
+//   gavel_throughput kernel FILE               what it takes to compile its kernels for sm_90
 //   gavel_throughput reading FILE              seconds to read it, and nothing more
 
 #include <dlfcn.h>
@@ -18,6 +19,7 @@
 #include "cpu/host_population.hpp"
 #include "cpu/instruction_sets.hpp"
 #include "gavel/gavel.hpp"
+#include "kernels/nvrtc_compiler.hpp"
 #include "run/session.hpp"
 #include "search/archipelago.hpp"
 #include "search/search.hpp"
@@ -134,11 +136,16 @@ double evaluations_per_second(const Landscape& landscape, Population& population
   return static_cast<double>(evaluations) / seconds;
 }
 
-double evaluations_per_second(const Landscape& landscape, Backend backend) {
-  const Options options{.backend = backend};
+/// A card is first given time to change over to its compiled kernels.
+double evaluations_per_second(const Landscape& landscape, const Options& options) {
   Session session(options);
   const SearchSize size = size_search(landscape, options, session.suitable_islands());
-  return evaluations_per_second(landscape, *session.populate(landscape, size, options.seed), size);
+  const std::unique_ptr<Population> population = session.populate(landscape, size, options.seed);
+  const Deadline patience = Deadline().within(options.backend == Backend::gpu ? 20 : 0);
+  while (!population->device().ends_with("compiled") && !patience.passed()) {
+    static_cast<void>(population->evaluate(sample_points(landscape.genes, 1, 1)));
+  }
+  return evaluations_per_second(landscape, *population, size);
 }
 
 /// On one core. Evaluation is timed inside the generations, where the cache is as they leave it.
@@ -164,17 +171,33 @@ Json time_overhead(const Landscape& landscape) {
       {"instructions", landscape.tape.instructions.size()}, {"ns", 1e9 / rate}, {"share", share}};
 }
 
-Json time_generations(const Landscape& landscape) {
+Json time_generations(const Landscape& landscape, std::optional<int> islands) {
   Json result;
   for (const Backend backend : {Backend::cpu, Backend::gpu}) {
     Json& entry = result[std::string(to_string(backend))];
     try {
-      entry = evaluations_per_second(landscape, backend);
+      entry = evaluations_per_second(landscape, {.backend = backend, .islands = islands});
     } catch (const BackendError& error) {
       entry = error.what();
     }
   }
   return result;
+}
+
+Json time_kernel([[maybe_unused]] const Tape& tape) {
+#ifdef GAVEL_HAS_CUDA
+  const auto start = Clock::now();
+  const KernelSource source(tape);
+  const Cubin cubin = compile_cubin(source, 90);
+  return {{"seconds", seconds_since(start)},
+          {"instructions", tape.instructions.size()},
+          {"slots", tape.slots},
+          {"live_values", source.most_live_values},
+          {"registers", cubin.registers},
+          {"spilled_bytes", cubin.spilled_bytes}};
+#else
+  throw Error("this build has no GPU support");
+#endif
 }
 
 Json run(std::span<char*> arguments) {
@@ -186,14 +209,19 @@ Json run(std::span<char*> arguments) {
     const Problem problem = Problem::load(arguments[2]);
     return {{"seconds", seconds_since(start)}, {"nodes", problem.model().graph.size()}};
   }
-  if (!asks("evaluation", 2) && !asks("generations", 1) && !asks("overhead", 1)) {
+  if (!asks("evaluation", 2) && !asks("generations", 1) && !asks("generations", 2) &&
+      !asks("kernel", 1) && !asks("overhead", 1)) {
     throw Error(
-        "usage: gavel_throughput evaluation FILE PEER.so | generations|overhead|reading FILE");
+        "usage: gavel_throughput evaluation FILE PEER.so | generations FILE [ISLANDS] | "
+        "kernel|overhead|reading FILE");
   }
   const Problem problem = Problem::load(arguments[2]);
   const Landscape landscape(problem.model(), {});
   if (asks("evaluation", 2)) return time_evaluation(landscape, load_peer(arguments[3]));
-  return asks("overhead", 1) ? time_overhead(landscape) : time_generations(landscape);
+  if (asks("kernel", 1)) return time_kernel(landscape.tape);
+  if (asks("overhead", 1)) return time_overhead(landscape);
+  return time_generations(
+      landscape, asks("generations", 2) ? std::optional(std::stoi(arguments[3])) : std::nullopt);
 }
 
 }  // namespace

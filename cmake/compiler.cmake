@@ -10,7 +10,8 @@ set(cxx_flags -ffp-contract=off -fno-fast-math -fno-math-errno -fno-semantic-int
               -Wall -Wextra -Wpedantic)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
   # It sees overflows in its own std::string (GCC bug 105329).
-  list(APPEND cxx_flags -Wno-restrict -Wno-stringop-overflow -Wno-array-bounds)
+  list(APPEND cxx_flags -Wno-restrict -Wno-stringop-overflow -Wno-array-bounds
+                        -Wno-free-nonheap-object)
 endif()
 set(cuda_flags --fmad=false -Xcompiler=-ffp-contract=off,-Wall,-Wextra)
 if(GAVEL_STRICT)

@@ -31,7 +31,7 @@ add_library(gavel STATIC
   checker/descent.cpp checker/statement.cpp checker/tree.cpp
   cpu/host_bounder.cpp cpu/host_population.cpp cpu/instruction_sets.cpp cpu/reference.cpp
   cpu/opaque_population.cpp cpu/tape_runner.cpp
-  run/batch.cpp run/black_box.cpp
+  run/batch.cpp run/black_box.cpp run/relay_bounder.cpp run/relay_population.cpp run/reserve.cpp
   run/agreement.cpp run/compare.cpp run/evaluation.cpp run/json_output.cpp run/names.cpp
   run/options.cpp run/problem.cpp run/proof_run.cpp run/explain.cpp run/session.cpp
   run/solve.cpp run/text_output.cpp run/verification.cpp run/foreign_output.cpp

@@ -1,20 +1,24 @@
 #include <cuda_runtime.h>
 
+#include <map>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "gavel/error.hpp"
 #include "kernels/curand_library.hpp"
 #include "kernels/device.hpp"
+#include "kernels/generating.hpp"
 
 namespace gavel {
 namespace {
 
-constexpr unsigned threads_per_block = 128;
+constexpr unsigned threads_per_block = tile_width;
 
 template <class Body>
 __global__ void __launch_bounds__(threads_per_block) run_threads(Body body, std::size_t count) {
   const std::size_t thread = std::size_t{blockIdx.x} * threads_per_block + threadIdx.x;
-  if (thread < count) body(thread);
+  if (thread < count) threads::run_thread(body, thread);
 }
 
 void check(cudaError_t status, const char* call) {
@@ -40,7 +44,7 @@ cudaDeviceProp open_card(int number) {
 
 std::shared_ptr<CUstream_st> make_stream() {
   cudaStream_t stream = nullptr;
-  GAVEL_CUDA(cudaStreamCreate, &stream);
+  GAVEL_CUDA(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking);
   return {stream, cudaStreamDestroy};
 }
 
@@ -49,6 +53,60 @@ std::shared_ptr<CUevent_st> make_event() {
   GAVEL_CUDA(cudaEventCreate, &event);
   return {event, cudaEventDestroy};
 }
+
+/// It points into `launch`.
+struct KernelCall {
+  explicit KernelCall(const Launch& launch) {
+    std::visit(
+        [&]<class Body>(const Body& body) {
+          node.func = reinterpret_cast<void*>(run_threads<Body>);
+          arguments[0] = const_cast<Body*>(&body);
+        },
+        launch.kernel);
+    if (launch.generated != nullptr) node.func = launch.generated;  // It takes only the body.
+    arguments[1] = const_cast<std::size_t*>(&launch.thread_count);
+    node.gridDim = dim3(static_cast<unsigned>(padded(launch.thread_count) / threads_per_block));
+    node.blockDim = dim3(threads_per_block);
+    node.kernelParams = arguments;
+  }
+  KernelCall(const KernelCall&) = delete;
+
+  void* arguments[2] = {};
+  cudaKernelNodeParams node{};
+};
+
+/// A chain of kernels that is made once, and then launched with new arguments.
+class LaunchGraph {
+ public:
+  explicit LaunchGraph(std::span<const Launch> launches) {
+    cudaGraph_t graph = nullptr;
+    GAVEL_CUDA(cudaGraphCreate, &graph, 0);
+    graph_.reset(graph, cudaGraphDestroy);
+    for (const Launch& launch : launches) {
+      const KernelCall call(launch);
+      cudaGraphNode_t node = nullptr;
+      GAVEL_CUDA(cudaGraphAddKernelNode, &node, graph, nodes_.empty() ? nullptr : &nodes_.back(),
+                 nodes_.empty() ? 0 : 1, &call.node);
+      nodes_.push_back(node);
+    }
+    cudaGraphExec_t runnable = nullptr;
+    GAVEL_CUDA(cudaGraphInstantiateWithFlags, &runnable, graph, 0);
+    runnable_.reset(runnable, cudaGraphExecDestroy);
+  }
+
+  void launch(std::span<const Launch> launches, cudaStream_t stream) {
+    for (std::size_t k = 0; k < launches.size(); ++k) {
+      const KernelCall call(launches[k]);
+      GAVEL_CUDA(cudaGraphExecKernelNodeSetParams, runnable_.get(), nodes_[k], &call.node);
+    }
+    GAVEL_CUDA(cudaGraphLaunch, runnable_.get(), stream);
+  }
+
+ private:
+  std::shared_ptr<CUgraph_st> graph_;
+  std::vector<cudaGraphNode_t> nodes_;
+  std::shared_ptr<CUgraphExec_st> runnable_;
+};
 
 class CudaDevice final : public Device {
  public:
@@ -60,8 +118,17 @@ class CudaDevice final : public Device {
     return static_cast<std::size_t>(card_.multiProcessorCount) * card_.maxThreadsPerMultiProcessor;
   }
 
+  std::size_t free_bytes() const override {
+    select();
+    std::size_t free = 0;
+    std::size_t total = 0;
+    GAVEL_CUDA(cudaMemGetInfo, &free, &total);
+    return free;
+  }
+
   std::shared_ptr<void> allocate(std::size_t bytes) override {
     select();
+    graphs_.clear();  // They may name kernels of an earlier run, which are gone.
     void* memory = nullptr;
     GAVEL_CUDA(cudaMalloc, &memory, bytes);
     return {memory, cudaFree};
@@ -77,15 +144,27 @@ class CudaDevice final : public Device {
 
   void fill_random(std::uint64_t seed, std::uint64_t first, std::uint32_t* words,
                    std::size_t count) override {
-    timed([&] { generator_.fill(seed, first, words, count); });
+    select();
+    generator_.fill(seed, first, words, count);
+    GAVEL_CUDA(cudaEventRecord, filled_.get(), side_stream_.get());
+    GAVEL_CUDA(cudaStreamWaitEvent, stream_.get(), filled_.get(), 0);
   }
 
-  void launch(const Kernel& kernel, std::size_t thread_count) override {
-    const auto blocks =
-        static_cast<unsigned>((thread_count + threads_per_block - 1) / threads_per_block);
-    timed([&] {
-      std::visit([&](const auto& body) { enqueue(body, blocks, thread_count); }, kernel);
-    });
+  /// Events time the device itself, which may finish long before the host waits for it.
+  void launch(std::span<const Launch> launches) override {
+    select();
+    if (!std::exchange(busy_, true)) GAVEL_CUDA(cudaEventRecord, began_.get(), stream_.get());
+    if (launches.size() == 1) {
+      KernelCall call(launches[0]);
+      GAVEL_CUDA(cudaLaunchKernel, call.node.func, call.node.gridDim, call.node.blockDim,
+                 call.arguments, 0, stream_.get());
+    } else {
+      std::vector<void*> functions;
+      for (const Launch& each : launches) functions.push_back(KernelCall(each).node.func);
+      graphs_.try_emplace(std::move(functions), launches)
+          .first->second.launch(launches, stream_.get());
+    }
+    GAVEL_CUDA(cudaEventRecord, ended_.get(), stream_.get());
   }
 
   double wait() override {
@@ -97,25 +176,33 @@ class CudaDevice final : public Device {
     return milliseconds / 1000;
   }
 
+  Generated generate([[maybe_unused]] const Tape& tape,
+                     [[maybe_unused]] const std::stop_token& stop) const override {
+    Generated generated;
+#if CUDART_VERSION >= 12080
+    // The runtime may load it lazily, so the image lasts as long as the library.
+    const auto image =
+        std::make_shared<std::string>(cubin_for(tape, 10 * card_.major + card_.minor, stop));
+    select();
+    cudaLibrary_t library = nullptr;
+    GAVEL_CUDA(cudaLibraryLoadData, &library, image->data(), nullptr, nullptr, 0, nullptr, nullptr,
+               0);
+    generated.owner =
+        std::shared_ptr<CUlib_st>(library, [image](cudaLibrary_t own) { cudaLibraryUnload(own); });
+    const auto find = [&](const char* name) {
+      cudaKernel_t kernel = nullptr;
+      GAVEL_CUDA(cudaLibraryGetKernel, &kernel, library, name);
+      return kernel;
+    };
+    generated.evolve = find("evolve");
+    generated.evaluate = find("evaluate");
+#endif
+    return generated;
+  }
+
  private:
   /// The runtime keeps a current card for each thread.
   void select() const { GAVEL_CUDA(cudaSetDevice, number_); }
-
-  template <class Body>
-  void enqueue(const Body& body, unsigned blocks, std::size_t thread_count) {
-    run_threads<<<blocks, threads_per_block, 0, stream_.get()>>>(body, thread_count);
-    check(cudaGetLastError(), "a kernel launch");
-  }
-
-  /// Events time the device itself, which may finish long before the host waits for it.
-  template <class Work>
-  void timed(const Work& work) {
-    select();
-    if (!busy_) GAVEL_CUDA(cudaEventRecord, began_.get(), stream_.get());
-    busy_ = true;
-    work();
-    GAVEL_CUDA(cudaEventRecord, ended_.get(), stream_.get());
-  }
 
   void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind direction) {
     select();
@@ -128,7 +215,10 @@ class CudaDevice final : public Device {
   std::shared_ptr<CUstream_st> stream_ = make_stream();
   std::shared_ptr<CUevent_st> began_ = make_event();
   std::shared_ptr<CUevent_st> ended_ = make_event();
-  CurandGenerator generator_{stream_.get()};
+  std::shared_ptr<CUstream_st> side_stream_ = make_stream();
+  std::shared_ptr<CUevent_st> filled_ = make_event();
+  CurandGenerator generator_{side_stream_.get()};
+  std::map<std::vector<void*>, LaunchGraph> graphs_;
   bool busy_ = false;
 };
 

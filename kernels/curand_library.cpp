@@ -1,42 +1,22 @@
 #include "kernels/curand_library.hpp"
 
-#include <dlfcn.h>
-#include <fmt/format.h>
-
-#include "gavel/error.hpp"
+#include "kernels/shared_library.hpp"
 
 namespace gavel {
 namespace {
 
-void* find_symbol(const char* name) {
-  static const std::string file = fmt::format("libcurand.so.{}", CURAND_VER_MAJOR);
-  static void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) {
-    throw BackendError(fmt::format(
-        "the cuRAND library {} was not found: install it, or add its folder to LD_LIBRARY_PATH",
-        file));
-  }
-  void* const symbol = dlsym(library, name);
-  if (symbol == nullptr) throw BackendError(fmt::format("{} has no {}", file, name));
-  return symbol;
+const SharedLibrary& curand() {
+  static const SharedLibrary library(fmt::format("libcurand.so.{}", CURAND_VER_MAJOR));
+  return library;
 }
 
-template <class Function, class... Arguments>
-void call(const char* name, Arguments... arguments) {
-  const curandStatus_t status = reinterpret_cast<Function*>(find_symbol(name))(arguments...);
-  if (status != CURAND_STATUS_SUCCESS) {
-    throw BackendError(
-        fmt::format("{} failed with cuRAND status {}", name, static_cast<int>(status)));
-  }
-}
-
-#define GAVEL_CURAND(function, ...) call<decltype(function)>(#function, __VA_ARGS__)
+#define GAVEL_CURAND(function, ...) curand().call<decltype(function)>(#function, __VA_ARGS__)
 
 std::shared_ptr<curandGenerator_st> create(const char* creator) {
-  const auto destroy =
-      reinterpret_cast<decltype(&curandDestroyGenerator)>(find_symbol("curandDestroyGenerator"));
+  const auto destroy = curand().find<decltype(curandDestroyGenerator)>("curandDestroyGenerator");
   curandGenerator_t created = nullptr;
-  call<decltype(curandCreateGenerator)>(creator, &created, CURAND_RNG_PSEUDO_PHILOX4_32_10);
+  curand().call<decltype(curandCreateGenerator)>(creator, &created,
+                                                 CURAND_RNG_PSEUDO_PHILOX4_32_10);
   std::shared_ptr<curandGenerator_st> generator(created, destroy);
   // The one ordering that is promised to stay the same in later releases.
   GAVEL_CURAND(curandSetGeneratorOrdering, created, CURAND_ORDERING_PSEUDO_LEGACY);

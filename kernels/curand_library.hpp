@@ -8,8 +8,7 @@
 
 namespace gavel {
 
-/// A Philox4x32-10 generator from cuRAND, which is loaded only now: it is large, and a machine
-/// that runs Gavel on its CPU need not have it. Throws `BackendError`.
+/// A Philox4x32-10 generator from cuRAND. Throws `BackendError`.
 class CurandGenerator {
  public:
   /// Fills host memory, and needs no card.

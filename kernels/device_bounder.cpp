@@ -10,10 +10,9 @@ namespace {
 constexpr std::size_t warp = 32;
 constexpr std::size_t most_boxes = 1 << 15;
 constexpr std::size_t most_batch_bytes = std::size_t{1} << 22;
-constexpr std::size_t most_scratch_bytes = std::size_t{1} << 30;
 
 std::size_t batch_size_for(const BoundProgram& program, const Device& device) {
-  const std::size_t fitting = std::min(most_scratch_bytes / program.scratch_rows(),
+  const std::size_t fitting = std::min(device.free_bytes() / 8 / program.scratch_rows(),
                                        most_batch_bytes / program.box_fields()) /
                               sizeof(double);
   return std::clamp(std::min(fitting, device.resident_threads()) / warp * warp, warp, most_boxes);
@@ -48,8 +47,8 @@ class DeviceBounder final : public Bounder {
   void prune(std::span<double> boxes, std::size_t count, const Aim& aim,
              std::size_t /*worker*/) override {
     device_.upload(boxes_.get(), boxes.data(), boxes.size_bytes());
-    device_.launch(threads::Prune{program_, scratch_.get(), batch_size_, boxes_.get(), count, aim},
-                   count);
+    const threads::Prune kernel{program_, scratch_.get(), batch_size_, boxes_.get(), count, aim};
+    device_.launch(std::array{Launch{kernel, count}});
     device_.wait();
     device_.download(boxes.data(), boxes_.get(), boxes.size_bytes());
   }

@@ -6,12 +6,15 @@
 #include <vector>
 
 #include "kernels/device_tape.hpp"
+#include "kernels/random_buffers.hpp"
 
 namespace gavel {
 namespace {
 
 /// Queued work cannot be called back, so no more than this is queued before a look at the clock.
 constexpr double longest_queue_seconds = 0.02;
+/// Of random words: as many generations as this, if there is room.
+constexpr std::size_t most_generations_at_once = 16;
 
 class DevicePopulation final : public Population {
  public:
@@ -20,11 +23,14 @@ class DevicePopulation final : public Population {
         shape_(plan.shape),
         seed_(plan.seed),
         most_islands_(plan.most_islands),
+        most_at_once_(std::clamp<std::size_t>(
+            device.free_bytes() / 16 / sizeof(std::uint32_t) / words_for(most_islands_), 1,
+            most_generations_at_once)),
         tape_(device, tape, plan.most_islands * shape_.stride()),
         genes_(device, shape_.variables),
         parents_(device, plan.most_islands * shape_.island_values()),
         children_(device, plan.most_islands * shape_.island_values()),
-        random_(device, plan.most_islands * shape_.island_words()),
+        random_(device, seed_, most_at_once_ * words_for(most_islands_)),
         orders_(device, plan.most_islands),
         penalties_(device, plan.most_islands * shape_.outputs),
         tie_widths_(device, shape_.outputs),
@@ -38,7 +44,8 @@ class DevicePopulation final : public Population {
     const DeviceArray<double> from(device_, points.values.size());
     const DeviceArray<double> to(device_, outputs.values.size());
     upload(from, points.values);
-    tape_.launch(from.get(), to.get(), points.stride(), 0, points.stride());
+    device_.launch(std::array{tape_.launch_of(
+        threads::Evaluate{{}, from.get(), to.get(), points.stride(), 0, points.stride()})});
     times_.compute += device_.wait();
     download(outputs.values, to);
     return outputs;
@@ -61,7 +68,8 @@ class DevicePopulation final : public Population {
       queue_generations();
       wait_for_generations();
     }
-    device_.launch(threads::Elect{islands(), reports_.get()}, epoch_->islands());
+    device_.launch(
+        std::array{Launch{threads::Elect{islands(), reports_.get()}, epoch_->islands()}});
     times_.compute += device_.wait();
     std::vector<double> reports(epoch_->islands() * shape_.report_values());
     download(reports, reports_);
@@ -69,24 +77,18 @@ class DevicePopulation final : public Population {
   }
 
   EpochResult walk(const Walk& walk, const Deadline& deadline) override {
-    if (!teams_) {
-      const std::size_t count = std::min(most_islands_, walk.tape->most_teams(shape_));
-      teams_.emplace(Teams{{device_, walk.tape->tape, count * shape_.stride()},
-                           {device_, count * shape_.island_values()},
-                           {device_, count * walk.tape->shape.rows() * shape_.stride()},
-                           {device_, count * (shape_.variables + 1)}});
-    }
+    Teams& teams = teams_ ? *teams_ : teams_.emplace(*this, *walk.tape);
     upload(penalties_, walk.penalties);
-    launch_stage(Stage::begin, walk, *teams_, true);
+    device_.launch(std::array{stage(Stage::begin, walk, teams, nullptr, true)});
     std::size_t step = 0;
     for (Pace pace(deadline, 0); step < walk.steps && pace.allows_step(); ++step) {
-      queue_step(walk, *teams_, step);
+      queue_step(walk, teams, step);
       times_.compute += device_.wait();
     }
-    launch_stage(Stage::elect, walk, *teams_);
+    device_.launch(std::array{stage(Stage::elect, walk, teams)});
     times_.compute += device_.wait();
     std::vector<double> reports(walk.teams * (shape_.variables + 1));
-    download(reports, teams_->reports);
+    download(reports, teams.reports);
     return {std::move(reports), step * walk.teams * Walk::evaluations_in_a_step(shape_)};
   }
 
@@ -102,14 +104,26 @@ class DevicePopulation final : public Population {
                    individuals.size_bytes());
   }
 
-  [[nodiscard]] std::string device() const override { return device_.name(); }
+  [[nodiscard]] std::string device() const override {
+    return device_.name() + (tape_.is_compiled() ? ", compiled" : "");
+  }
   [[nodiscard]] BackendTimes times() const override { return times_; }
 
  private:
   using Stage = threads::WalkStage::Stage;
 
   struct Teams {
+    Teams(const DevicePopulation& owner, const RepairTape& repair)
+        : count(std::min(owner.most_islands_, repair.most_teams(owner.shape_))),
+          tape(owner.device_, repair.tape, count * owner.shape_.stride()),
+          random(owner.device_, owner.seed_, samples_per_step * owner.words_for(count)),
+          samples(owner.device_, count * owner.shape_.island_values()),
+          rows(owner.device_, count * repair.shape.rows() * owner.shape_.stride()),
+          reports(owner.device_, count * (owner.shape_.variables + 1)) {}
+
+    std::size_t count;
     DeviceTape tape;
+    RandomBuffers random;
     DeviceArray<double> samples;
     DeviceArray<double> rows;
     DeviceArray<double> reports;
@@ -128,61 +142,69 @@ class DevicePopulation final : public Population {
     times_.transfer += seconds_since(start);
   }
 
-  [[nodiscard]] threads::Islands islands() const {
-    return {shape_,          genes_.get(),     parents_.get(),
-            children_.get(), penalties_.get(), tie_widths_.get(),
-            orders_.get(),   random_.get(),    queued_ == 0};
+  [[nodiscard]] std::size_t words_for(std::size_t islands) const {
+    return islands * shape_.island_words();
   }
 
-  void evaluate_children(std::size_t columns) const {
-    tape_.launch(children_.get(), children_.get() + shape_.variables * shape_.stride(),
-                 shape_.stride(), shape_.island_values(), columns);
+  [[nodiscard]] threads::Islands islands(const std::uint32_t* random = nullptr) const {
+    return {shape_,           genes_.get(),      parents_.get(), children_.get(),
+            penalties_.get(), tie_widths_.get(), random};
   }
 
-  void launch_stage(Stage stage, const Walk& walk, const Teams& teams, bool is_start = false) {
-    threads::Islands samples = islands();
+  [[nodiscard]] Launch stage(Stage which, const Walk& walk, const Teams& teams,
+                             const std::uint32_t* random = nullptr, bool is_start = false) const {
+    threads::Islands samples = islands(random);
     samples.parents = teams.samples.get();
-    device_.launch(threads::WalkStage{stage, samples, walk.tape->shape, teams.rows.get(),
-                                      is_start ? walk.old_teams : walk.teams, teams.reports.get()},
-                   walk.teams * (stage == Stage::elect ? 1 : shape_.stride()));
+    return {threads::WalkStage{which, samples, walk.tape->shape, teams.rows.get(),
+                               is_start ? walk.old_teams : walk.teams, teams.reports.get()},
+            walk.teams * (which == Stage::elect ? 1 : shape_.stride())};
   }
 
-  void queue_step(const Walk& walk, const Teams& teams, std::size_t step) {
+  void queue_step(const Walk& walk, Teams& teams, std::size_t step) {
     const std::size_t stride = shape_.stride();
-    for (std::size_t k = step * samples_per_step; k < (step + 1) * samples_per_step; ++k) {
-      device_.fill_random(seed_, walk.first_word_of(shape_, k, 0), random_.get(),
-                          walk.teams * shape_.island_words());
-      launch_stage(Stage::sample, walk, teams);
-      evaluate_children(walk.teams * stride);
-      launch_stage(Stage::keep_best, walk, teams, k == 0);
+    const std::size_t columns = walk.teams * stride;
+    const std::uint32_t* const words =
+        teams.random.words(walk.first_word_of(shape_, step * samples_per_step, 0),
+                           samples_per_step * words_for(walk.teams));
+    const std::uint32_t* random = nullptr;
+    std::vector<Launch> launches;
+    for (std::size_t k = 0; k < samples_per_step; ++k) {
+      random = words + k * words_for(walk.teams);
+      launches.push_back(stage(Stage::sample, walk, teams, random));
+      launches.push_back(
+          tape_.launch_of(threads::Evaluate{{},
+                                            children_.get(),
+                                            children_.get() + shape_.variables * stride,
+                                            stride,
+                                            shape_.island_values(),
+                                            columns}));
+      launches.push_back(stage(Stage::keep_best, walk, teams, random, step == 0 && k == 0));
     }
-    launch_stage(Stage::recruit, walk, teams);
     const TeamShape shape = walk.tape->shape;
-    teams.tape.launch(teams.rows.get(), teams.rows.get() + shape.output_row() * stride, stride,
-                      shape.rows() * stride, walk.teams * stride);
-    launch_stage(Stage::advance, walk, teams);
+    launches.push_back(stage(Stage::recruit, walk, teams, random));
+    launches.push_back(
+        teams.tape.launch_of(threads::Evaluate{{},
+                                               teams.rows.get(),
+                                               teams.rows.get() + shape.output_row() * stride,
+                                               stride,
+                                               shape.rows() * stride,
+                                               columns}));
+    launches.push_back(stage(Stage::advance, walk, teams, random));
+    device_.launch(launches);
+    teams.random.fill_next();
   }
 
   void queue_generations() {
     const double fitting = longest_queue_seconds / std::max(seconds_per_generation_, 1e-6);
     batch_ = std::clamp<std::size_t>(static_cast<std::size_t>(fitting), 1,
-                                     epoch_->generations - queued_);
-    for (std::size_t k = 0; k < batch_; ++k, ++queued_) queue_generation();
-  }
-
-  void queue_generation() {
-    const std::size_t count = epoch_->islands();
-    const std::size_t columns = count * shape_.stride();
-    device_.fill_random(seed_, epoch_->first_word_of(shape_, queued_, 0), random_.get(),
-                        count * shape_.island_words());
-    if (queued_ == 0) device_.launch(threads::Rescore{islands()}, columns);
-    device_.launch(threads::Breed{islands()}, columns);
-    if (queued_ == 0) {
-      device_.launch(threads::Migrate{islands(), immigrants_.get(), reports_.get()},
-                     count * shape_.variables);
-    }
-    evaluate_children(columns);
-    device_.launch(threads::Survive{islands()}, columns);
+                                     std::min(most_at_once_, epoch_->generations - queued_));
+    threads::Islands all = islands(random_.words(epoch_->first_word_of(shape_, queued_, 0),
+                                                 batch_ * words_for(epoch_->islands())));
+    all.count = epoch_->islands();
+    device_.launch(std::array{tape_.launch_of(threads::Evolve{
+        {}, all, orders_.get(), immigrants_.get(), reports_.get(), batch_, queued_ == 0})});
+    random_.fill_next();
+    queued_ += batch_;
   }
 
   void wait_for_generations() {
@@ -195,11 +217,12 @@ class DevicePopulation final : public Population {
   Shape shape_;
   std::uint64_t seed_;
   std::size_t most_islands_;
+  std::size_t most_at_once_;  // Generations.
   DeviceTape tape_;
   DeviceArray<Gene> genes_;
   DeviceArray<double> parents_;
   DeviceArray<double> children_;
-  DeviceArray<std::uint32_t> random_;
+  RandomBuffers random_;
   DeviceArray<IslandOrder> orders_;
   DeviceArray<double> penalties_;
   DeviceArray<double> tie_widths_;

@@ -3,7 +3,7 @@ include(Catch)
 
 add_executable(gavel_tests
   support/backends.cpp support/main.cpp support/oracle.cpp support/planted.cpp
-  support/problems.cpp
+  support/problems.cpp support/simulated_device.cpp
   numeric/numbers_test.cpp
   model/model_test.cpp
   native/machine_code_test.cpp
@@ -13,13 +13,13 @@ add_executable(gavel_tests
   search/search_test.cpp
   proof/enclosure_test.cpp proof/planted_test.cpp proof/verdict_test.cpp
   checker/arithmetic_test.cpp checker/certificate_test.cpp
-  kernels/backends_test.cpp kernels/random_test.cpp
-  run/solve_test.cpp run/black_box_test.cpp
+  kernels/backends_test.cpp kernels/generated_test.cpp kernels/random_test.cpp
+  run/solve_test.cpp run/black_box_test.cpp run/reserve_test.cpp
   code/tracing_test.cpp
   sweep/sweep_test.cpp
   cli/program_test.cpp)
 target_include_directories(gavel_tests PRIVATE .)
-target_link_libraries(gavel_tests PRIVATE gavel::gavel gavel_private Catch2::Catch2)
+target_link_libraries(gavel_tests PRIVATE gavel::gavel gavel_private Catch2::Catch2 ${CMAKE_DL_LIBS})
 target_compile_options(gavel_tests PRIVATE -O1)  # Catch2's macros are slow to optimize.
 gavel_precompile(gavel_tests nlohmann/json.hpp support/catch.hpp)
 gavel_unite_by_folder(gavel_tests)

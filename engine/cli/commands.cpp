@@ -116,6 +116,9 @@ std::pair<std::optional<Problem>, Result> load_and_solve(const Arguments& argume
 
 ExitStatus run_solve(const Arguments& arguments) {
   const auto [problem, result] = load_and_solve(arguments);
+  if (!result.gpu_fault.empty()) {
+    std::cerr << "note: the run went on without the GPU: " << result.gpu_fault << '\n';
+  }
   if (!has_the_answer(arguments)) return success;
   if (problem && arguments.wolfram) {
     print(to_wolfram(*problem, result));

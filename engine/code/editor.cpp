@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "code/term.hpp"
+#include "code/expr_node.hpp"
 #include "gavel/error.hpp"
 #include "support/text.hpp"
 
@@ -26,7 +26,7 @@ bool is_utf8(std::string_view text) {
 }
 
 bool is_infinity(const Expr& bound, bool upper) {
-  const Term& term = *bound.term();
+  const ExprNode& term = *bound.term();
   return term.number == (upper ? infinity : -infinity) || term.text == (upper ? "inf" : "-inf");
 }
 
@@ -64,7 +64,7 @@ ExpressionParser Editor::parse(Phrase phrase) {
   return parser;
 }
 
-NodeId Editor::leaf_of(const Term& term) {
+NodeId Editor::leaf_of(const ExprNode& term) {
   if (term.text) {
     const auto known = model_->names.find(*term.text);
     const bool is_name = known != model_->names.end() && spelling_of(*term.text) == *term.text;
@@ -74,11 +74,11 @@ NodeId Editor::leaf_of(const Term& term) {
   throw InputError(fmt::format("error: a formula holds {}, which is no real number", term.number));
 }
 
-NodeId Editor::node_of(const std::shared_ptr<const Term>& root) {
+NodeId Editor::node_of(const std::shared_ptr<const ExprNode>& root) {
   auto& nodes = model_->traced;
   const auto is_done = [&](const auto& term) { return !term || nodes.contains(term); };
   for (std::vector path{root}; !is_done(root);) {
-    const Term& term = *path.back();
+    const ExprNode& term = *path.back();
     const auto* next = std::ranges::find_if_not(term.operands, is_done);
     if (next != term.operands.end()) {
       path.push_back(*next);

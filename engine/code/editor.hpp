@@ -25,8 +25,8 @@ class Editor {
                                          const ConstraintOptions& options) const;
   NodeId tolerance_of(const ConstraintOptions& options);
   ExpressionParser parse(Phrase phrase);
-  NodeId leaf_of(const Term& term);
-  NodeId node_of(const std::shared_ptr<const Term>& root);
+  NodeId leaf_of(const ExprNode& term);
+  NodeId node_of(const std::shared_ptr<const ExprNode>& root);
   NodeId constant_of(const Expr& value, const Origin& origin);
 
   Model* model_;

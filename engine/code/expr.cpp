@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "code/term.hpp"
+#include "code/expr_node.hpp"
 #include "formats/expression_parser.hpp"
 #include "gavel/error.hpp"
 #include "support/sharing.hpp"
@@ -33,8 +33,8 @@ constexpr auto infixes = std::to_array<Infix>({{Op::Add, "+", 4},
                                                {Op::And, "and", 2},
                                                {Op::Or, "or", 1}});
 
-std::shared_ptr<const Term> term_of(Op op, Term::Operands operands) {
-  return std::make_shared<Term>(op, std::move(operands));
+std::shared_ptr<const ExprNode> term_of(Op op, ExprNode::Operands operands) {
+  return std::make_shared<ExprNode>(op, std::move(operands));
 }
 
 Op op_called(std::string_view name, unsigned operands) {
@@ -48,7 +48,7 @@ Op op_called(std::string_view name, unsigned operands) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than `deepest_shown`.
-std::string shown(const Term& term, int depth, int least_precedence) {
+std::string shown(const ExprNode& term, int depth, int least_precedence) {
   if (term.op == Op::Constant) {
     const std::string text = term.text.value_or(fmt::format("{}", term.number));
     const bool is_plain = least_precedence == 0 || text.find_first_of(" +-*/^") == text.npos;
@@ -72,25 +72,25 @@ std::string shown(const Term& term, int depth, int least_precedence) {
 }  // namespace
 
 /// A long sum would take too much stack to let go of by recursion.
-Term::~Term() {
-  std::vector<std::shared_ptr<const Term>> dying;
-  const auto take_from = [&](const Term& term) {
-    for (std::shared_ptr<const Term>& held : term.operands) {
+ExprNode::~ExprNode() {
+  std::vector<std::shared_ptr<const ExprNode>> dying;
+  const auto take_from = [&](const ExprNode& term) {
+    for (std::shared_ptr<const ExprNode>& held : term.operands) {
       if (std::shared_ptr operand = std::move(held); operand && is_sole_owner(operand)) {
         dying.push_back(std::move(operand));
       }
     }
   };
   for (take_from(*this); !dying.empty();) {
-    const std::shared_ptr<const Term> term = std::move(dying.back());
+    const std::shared_ptr<const ExprNode> term = std::move(dying.back());
     dying.pop_back();
     take_from(*term);
   }
 }
 
-Expr::Expr(double value) : term_(std::make_shared<Term>(value)) {}
+Expr::Expr(double value) : term_(std::make_shared<ExprNode>(value)) {}
 
-Expr::Expr(std::string_view text) : term_(std::make_shared<Term>(text)) {}
+Expr::Expr(std::string_view text) : term_(std::make_shared<ExprNode>(text)) {}
 
 Expr Expr::apply(std::string_view function, const Expr& a) {
   return Expr(term_of(op_called(function, 1), {a.term_}));

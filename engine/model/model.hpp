@@ -17,7 +17,7 @@
 
 namespace gavel {
 
-struct Term;
+struct ExprNode;
 
 inline constexpr std::size_t max_variables = 100'000;
 inline constexpr std::size_t max_constraints = 100'000;
@@ -122,8 +122,9 @@ struct Model {
   /// If there is one, the formulas mean nothing, and nothing can be proved.
   std::optional<Opaque> opaque;
   /// What a program's expressions have become, since constraints may share parts.
-  tsl::robin_map<std::shared_ptr<const Term>, NodeId, std::hash<std::shared_ptr<const Term>>,
-                 std::equal_to<>, std::allocator<std::pair<std::shared_ptr<const Term>, NodeId>>,
+  tsl::robin_map<std::shared_ptr<const ExprNode>, NodeId,
+                 std::hash<std::shared_ptr<const ExprNode>>, std::equal_to<>,
+                 std::allocator<std::pair<std::shared_ptr<const ExprNode>, NodeId>>,
                  /*StoreHash=*/false, tsl::rh::prime_growth_policy>
       traced;
 

@@ -12,7 +12,8 @@ class TapeWriter {
  public:
   TapeWriter(const Formulas& formulas, std::span<const Step> steps)
       : graph_(formulas.graph), reads_left_(graph_.size() + 1), slots_(graph_.size(), no_node) {
-    tape_.constants.resize(formulas.uniforms.size(), undefined);
+    tape_.uniforms = formulas.uniforms.size();
+    tape_.constants.resize(tape_.uniforms, undefined);
     for (const Step& step : steps) {
       for (const NodeId id : step.operands) {
         if (id != no_node && place_of(id) == Place::slot) ++reads_left_[id];

@@ -18,6 +18,7 @@ struct Tape {
   std::vector<Instruction> instructions;
   /// Starts with one entry for each uniform. New parameter values need only a change to those.
   std::vector<double> constants;
+  std::size_t uniforms = 0;
   std::size_t slots = 0;
 };
 

@@ -39,20 +39,27 @@ Prover::Prover(Method method, Bounder& bounder, Workers& workers, Refutes refute
     : program_(method.relaxation->program()),
       rule_(method.rule),
       first_box_(method.relaxation->first_box),
-      bounder_(&bounder),
       workers_(&workers),
       refutes_(std::move(refutes)),
       recorder_(std::move(recorder)),
       pool_(program_.box_fields()),
-      tasks_(bounder.most_tasks(), {BoxStack(program_.box_fields()),
-                                    BoxBatch(program_, bounder.granule(), bool(recorder_))}),
-      most_stacked_(most_stack_bytes / tasks_.size() / sizeof(double) / program_.box_fields()),
-      least_batch_seconds_(1e-9 * method.relaxation->work_per_box() *
-                           static_cast<double>(bounder.granule())) {
+      seconds_for_a_box_(1e-9 * method.relaxation->work_per_box()) {
+  use(bounder);
   for (std::size_t k = 0; k < program_.variables; ++k) {
     if (first_box_[k] > first_box_[program_.variables + k]) return;
   }
   pool_.push(first_box_, -infinity, 1);
+}
+
+void Prover::use(Bounder& bounder) {
+  const bool has_refuted = has_refuted_points();
+  for (Task& task : tasks_) move_to_pool(task.stack, task.stack.size());
+  bounder_ = &bounder;
+  tasks_ = std::vector<Task>(
+      bounder.most_tasks(),
+      {BoxStack(program_.box_fields()), BoxBatch(program_, bounder.granule(), bool(recorder_))});
+  tasks_[0].has_refuted_points = has_refuted;
+  most_stacked_ = most_stack_bytes / tasks_.size() / sizeof(double) / program_.box_fields();
 }
 
 std::uint64_t Prover::slice() const {
@@ -133,7 +140,7 @@ void Prover::work(Task& task, std::uint64_t budget, std::size_t worker,
                   const Deadline& deadline) const {
   BoxBatch& batch = task.batch;
   BoxStack given(program_.box_fields());
-  for (Pace pace(deadline, least_batch_seconds_);
+  for (Pace pace(deadline, seconds_for_a_box_ * static_cast<double>(bounder_->granule()));
        task.boxes < budget && !task.stack.empty() && pace.allows_step();) {
     // A stack grows by a batch for each level, so one that is running out of room takes less.
     const std::size_t room = most_stacked_ - std::min(most_stacked_, task.stack.size());

@@ -33,6 +33,9 @@ class Prover {
   Prover(Method method, Bounder& bounder, Workers& workers, Refutes refutes,
          Recorder recorder = {});
 
+  /// Goes on with another bounder of the same relaxation.
+  void use(Bounder& bounder);
+
   /// Works through one slice, which grows with the proof. `cutoff` must never rise.
   void advance(double cutoff, const Deadline& deadline);
 
@@ -89,7 +92,7 @@ class Prover {
   BoundProgram program_;
   SplitRule rule_;
   Box first_box_;
-  Bounder* bounder_;
+  Bounder* bounder_ = nullptr;
   Workers* workers_;
   Refutes refutes_;
   Recorder recorder_;
@@ -98,8 +101,8 @@ class Prover {
   std::map<std::uint64_t, BoxStack> loans_;
   std::size_t last_return_ = 0;
   bool is_smallest_first_ = false;
-  std::size_t most_stacked_;
-  double least_batch_seconds_;
+  std::size_t most_stacked_ = 0;
+  double seconds_for_a_box_;
   SetAside aside_;
   double cutoff_ = infinity;
   std::uint64_t boxes_ = 0;

@@ -95,7 +95,7 @@ void copy_answer(const py::object& answer, bool has_objective, std::vector<py::s
   }
   const py::object objective = is_pair ? answer[py::int_(0)] : answer;
   if (has_objective && objective.is_none()) throw py::type_error("the callback gave no objective");
- if (has_objective) copy(objective, objectives, "objectives");
+  if (has_objective) copy(objective, objectives, "objectives");
   shape.push_back(std::ssize(values) / std::ssize(objectives));
   if (!values.empty()) copy(answer[py::int_(1)], values, "values");
 }
@@ -118,18 +118,19 @@ BlackBox make_black_box(const py::iterable& variables, const py::iterable& const
       goal, {{"minimize", minimize}, {"maximize", maximize}, {"feasibility", feasibility}});
   box.equality_tolerance = equality_tolerance;
   const bool has_objective = box.goal != feasibility;
-if (function) {
+  if (function) {
     box.function = [=, call = *function](std::span<const double> point, std::span<double> values) {
       double objective = std::numeric_limits<double>::quiet_NaN();
-      copy_answer(call(Array(std::ssize(point), point.data())), has_objective, {}, {&objective, 1}, values);
+      copy_answer(call(Array(std::ssize(point), point.data())), has_objective, {}, {&objective, 1},
+                  values);
       return objective;
     };
   }
   if (batch) {
     box.batch = [=, call = *batch](auto points, auto objectives, auto values) {
       const py::ssize_t count = std::ssize(objectives);
-      copy_answer(call(Array({count, std::ssize(points) / count}, points.data())), has_objective, {count},
-                  objectives, values);
+      copy_answer(call(Array({count, std::ssize(points) / count}, points.data())), has_objective,
+                  {count}, objectives, values);
     };
   }
   return box;

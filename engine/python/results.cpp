@@ -95,6 +95,7 @@ void bind_results(py::module_& module) {
       .def_readonly("conflict_needs_objective", &Result::conflict_needs_objective)
       .def_readonly("conflict_is_minimal", &Result::conflict_is_minimal)
       .def_readonly("certificate", &Result::certificate)
+      .def_readonly("gpu_fault", &Result::gpu_fault)
       .def_readonly("checkpoint_fault", &Result::checkpoint_fault)
       .def_readonly("history", &Result::history)
       .def_readonly("boxes", &Result::boxes)

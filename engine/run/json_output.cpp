@@ -92,6 +92,7 @@ Json json_of(const Result& result) {
           {"compute_seconds", result.times.compute},
           {"backend", to_string(result.backend)},
           {"device", result.device},
+          {"gpu_fault", result.gpu_fault.empty() ? Json() : Json(result.gpu_fault)},
           {"seed", result.seed}};
 }
 

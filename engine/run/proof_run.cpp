@@ -17,6 +17,8 @@ constexpr double promising_with_a_point = 0.5;
 constexpr double work_that_doubles_the_share = 2e8;
 constexpr double greatest_share = 16;
 constexpr double shared_slice_seconds = 0.005;
+/// A smaller tree could not fill a card.
+constexpr std::uint64_t boxes_before_cards = 50'000;
 /// Boxes without a better bound. Far out, intervals often give the same bound for ever.
 constexpr std::uint64_t patience_when_unbounded = 2'000'000;
 
@@ -57,6 +59,8 @@ void ProofRun::begin(const Deadline& deadline) {
   }
   prover_.reset();
   inherited_blame_.clear();
+  is_on_cards_ = false;
+  trial_ = {};
   bounder_ = session_->bounder_for(*planner_->method().relaxation);
   const auto refutes = [landscape = landscape_, deadline](std::span<const double> point,
                                                           double cutoff) {
@@ -81,6 +85,21 @@ std::uint64_t ProofRun::boxes() const {
   return abandoned_boxes_ + planner_->sampled_boxes() + prover_->boxes();
 }
 
+void ProofRun::review_hardware(Reserve& reserve) {
+  const bool wants_cards = prover_->boxes() >= boxes_before_cards && !reserve.cards().empty() &&
+                           !trial_.cards_lose(reserve);
+  if (wants_cards == is_on_cards_) return;
+  const Relaxation& relaxation = *planner_->method().relaxation;
+  std::unique_ptr<Bounder> next = wants_cards ? session_->bounder_in_reserve(relaxation, reserve)
+                                              : session_->bounder_for(relaxation);
+  if (!next) return;
+  inherited_blame_ = blamed();
+  prover_->use(*next);
+  bounder_ = std::move(next);
+  is_on_cards_ = wants_cards;
+  reserve.has_served = true;
+}
+
 double ProofRun::step(const Deadline& deadline) {
   const std::uint64_t before = boxes();
   try {
@@ -90,9 +109,13 @@ double ProofRun::step(const Deadline& deadline) {
   } catch (const OutOfTime&) {
     return 0;
   }
+  if (Reserve* reserve = session_->reserve()) review_hardware(*reserve);
+  const auto start = Clock::now();
+  const std::uint64_t done = prover_->boxes();
   prover_->advance(cutoff_, between_slices
                                 ? deadline.within(shared_slice_seconds + least_slice_seconds())
                                 : deadline);
+  trial_.note(is_on_cards_, static_cast<double>(prover_->boxes() - done), seconds_since(start));
   return planner_->method().relaxation->work_per_box() *
          static_cast<double>(boxes() - before + bounder_->granule());
 }

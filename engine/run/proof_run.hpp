@@ -67,6 +67,8 @@ class ProofRun final : public Partner {
   void note_bound();
   void prepare(const Deadline& deadline);
   void begin(const Deadline& deadline);
+  /// Moves the proof to the reserve's cards, or back.
+  void review_hardware(Reserve& reserve);
   /// Works through one slice, and returns the work that took.
   double step(const Deadline& deadline);
   [[nodiscard]] std::uint64_t boxes() const;
@@ -86,6 +88,8 @@ class ProofRun final : public Partner {
   std::unique_ptr<Planner> planner_;
   std::unique_ptr<Bounder> bounder_;
   std::unique_ptr<Prover> prover_;
+  bool is_on_cards_ = false;
+  Trial trial_;
   double cutoff_ = infinity;
   double bound_ = -infinity;
   double abandoned_bound_ = -infinity;

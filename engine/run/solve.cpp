@@ -47,7 +47,6 @@ class Run {
     if (!options.certificate.empty()) certificate_.emplace(options);
     if (!options.checkpoint.empty()) checkpoint_.emplace(model, options);
     if (options.cluster != nullptr) crew_ = Crew::join(*options.cluster, model);
-    result_.backend = session_.backend();
     result_.seed = options.seed;
     for (const Constraint& constraint : model.constraints) {
       result_.constraints.push_back({constraint.name, constraint.excerpt, {}, {}, {}});
@@ -65,6 +64,8 @@ class Run {
     if (certificate_) {
       result_.certificate = certificate_->finish(loose_ ? *loose_ : model_, result_, coordinates_);
     }
+    result_.backend = session_.backend();
+    if (const Reserve* reserve = session_.reserve()) result_.gpu_fault = reserve->fault();
     if (checkpoint_) result_.checkpoint_fault = checkpoint_->fault();
     result_.seconds = deadline_.elapsed();
     if (result_.setup_seconds == 0) result_.setup_seconds = result_.seconds;
@@ -167,11 +168,11 @@ class Run {
     const auto populating = Clock::now();
     const std::unique_ptr<Population> population = session_.populate(landscape, size, options.seed);
     result_.times.startup += seconds_since(populating) - population->times().transfer;
-    result_.device = population->device();
     if (result_.setup_seconds == 0) result_.setup_seconds = deadline_.elapsed();
 
     SearchOutcome outcome =
         search(landscape, *population, size, options, session_.workers(), deadline_, links);
+    result_.device = population->device();
     result_.stopped_by = outcome.stopped_by;
     result_.evaluations += outcome.evaluations;
     result_.restarts += outcome.restarts;

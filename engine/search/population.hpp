@@ -122,6 +122,9 @@ class Population {
   [[nodiscard]] virtual std::vector<double> individuals_of(std::size_t island) = 0;
   virtual void settle(std::size_t island, std::span<const double> individuals) = 0;
 
+  /// More than the plan's, if it has since moved to hardware that takes more to fill.
+  [[nodiscard]] virtual std::size_t islands_wanted() const { return 0; }
+
   [[nodiscard]] virtual std::string device() const = 0;
   [[nodiscard]] virtual BackendTimes times() const = 0;
 };

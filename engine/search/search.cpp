@@ -189,6 +189,7 @@ class Search {
         (islands < most_islands_with_a_point || !can_stop_by_itself())) {
       archipelago_.grow_to(std::min(2 * islands, size_.islands.most));
     }
+    if (!can_stop_by_itself()) archipelago_.grow_to(population_.islands_wanted());
     const std::uint64_t affordable = unspent_ / size_.shape.size;  // In generations of one island.
     const std::size_t count = std::min<std::uint64_t>(archipelago_.islands(), affordable);
     // Refinement starts from the very first generation, and keeps a share of the last evaluations.

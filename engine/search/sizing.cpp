@@ -12,7 +12,6 @@ namespace {
 constexpr std::size_t usual_island_size = 64;
 /// A generation takes at most this share of a limit on evaluations, so little of it goes unused.
 constexpr std::uint64_t fewest_generations = 20;
-constexpr std::size_t default_population_bytes = std::size_t{256} << 20;
 constexpr std::size_t most_population_bytes = std::size_t{16} << 30;
 
 std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
@@ -27,8 +26,8 @@ SearchSize size_search(const Landscape& landscape, const Options& options, Islan
 
   if (!options.population && !options.islands) {
     shape.size = std::min<std::uint64_t>(shape.size, generation_limit);
-    const std::size_t fitting = std::min<std::uint64_t>(default_population_bytes / island_bytes(),
-                                                        generation_limit / shape.size);
+    const std::size_t fitting =
+        std::min<std::uint64_t>(suit.most_bytes / island_bytes(), generation_limit / shape.size);
     const std::size_t most = std::clamp<std::size_t>(fitting, 1, suit.most);
     return {shape, {std::min(suit.first, most), most}};
   }

@@ -13,6 +13,7 @@ namespace gavel {
 struct IslandCounts {
   std::size_t first = 0;
   std::size_t most = 0;
+  std::size_t most_bytes = std::size_t{256} << 20;  ///< For parents and children together.
 };
 
 struct SearchSize {

@@ -31,12 +31,12 @@ JobRunner::JobRunner(const Model& model, const std::vector<std::string>& names,
 
 /// A card would take longer to set up than a quick try takes.
 Session& JobRunner::session_for(const Job& job) {
-  const bool spares_card = options_.backend == Backend::gpu && job.attempt == Attempt::quick;
+  const bool spares_card = options_.backend == Backend::automatic ||
+                           (options_.backend == Backend::gpu && job.attempt == Attempt::quick);
   const Options options{.threads = job.threads,
                         .backend = spares_card ? Backend::cpu : options_.backend};
   return sessions_
-      .try_emplace({options.backend, options.threads}, options,
-                   card_ ? Session::Devices{card_} : Session::Devices{})
+      .try_emplace({options.backend, options.threads}, options, card_ ? Devices{card_} : Devices{})
       .first->second;
 }
 

@@ -40,9 +40,8 @@ void serve_lane(Cluster& cluster, int channel, const Lane& lane) {
 
 std::vector<Lane> local_lanes(const Model& model, const std::vector<std::string>& names,
                               const Options& options) {
-  const Session::Devices cards = options.backend == Backend::gpu
-                                     ? Session::open_cards()
-                                     : Session::Devices(Workers(options.threads).count());
+  const Devices cards =
+      options.backend == Backend::gpu ? open_cards() : Devices(Workers(options.threads).count());
   std::vector<Lane> lanes;
   for (const std::shared_ptr<Device>& card : cards) {
     lanes.emplace_back(

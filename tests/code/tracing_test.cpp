@@ -145,6 +145,14 @@ TEST_CASE("bad code is refused with its cause, and changes nothing", "[code]") {
   CHECK(refusal([&] { static_cast<void>(solve(problem)); }).find("reversed") != std::string::npos);
 }
 
+TEST_CASE("a batch has no objectives if the problem has none, and ignores bounds", "[code]") {
+  Problem problem;
+  problem.require(0 <= 2 - problem.add_variable("x", 0, 0));
+  const Batch batch = evaluate_batch(problem, std::array{1.0, 5.0});
+  CHECK(batch.objectives.empty());
+  CHECK(batch.margins == std::vector{1.0, -3.0});
+}
+
 TEST_CASE("long and much-shared formulas take no stack, and each part once", "[code]") {
   Problem problem;
   Expr state = problem.add_variable("x", 0, 1);

@@ -10,6 +10,7 @@
 #include "proof/relaxation.hpp"
 #include "search/landscape.hpp"
 #include "search/population.hpp"
+#include "support/simulated_device.hpp"
 
 namespace gavel::test {
 
@@ -26,9 +27,6 @@ struct TestBackend {
 
 /// The GPU's code on `device`.
 [[nodiscard]] TestBackend device_backend(const std::shared_ptr<Device>& device);
-
-/// Runs each kernel's threads on the host, backwards, over memory that starts as rubbish.
-[[nodiscard]] std::shared_ptr<Device> simulated_device();
 
 /// The real card; or null, with the test marked as skipped.
 [[nodiscard]] std::shared_ptr<Device> card_or_skip();

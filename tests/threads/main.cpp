@@ -30,7 +30,9 @@ int main() {  // NOLINT(bugprone-exception-escape): that fails the test too.
   const Problem shared = Problem::load("problems/two-link-arm.json");
   const Expr formula = sin("q1" + Expr("q2"));
   std::vector<std::future<std::vector<Point>>> runs(4);
-  for (auto& run : runs) run = std::async(std::launch::async, points_from, std::cref(shared), formula);
+  for (auto& run : runs) {
+    run = std::async(std::launch::async, points_from, std::cref(shared), formula);
+  }
   const std::vector<Point> expected = points_from(shared, formula);
   for (auto& run : runs) {
     if (run.get() != expected || expected[0].values.empty()) return 1;

@@ -9,7 +9,7 @@
 
 namespace gavel {
 
-struct Term;
+struct ExprNode;
 class Expr;
 
 /// Comparisons of expressions, joined by `&&` and `||`.
@@ -25,12 +25,12 @@ class Condition {
   friend Condition operator||(const Condition& a, const Condition& b);
 
   /// The engine's own form, which is not part of the public interface.
-  [[nodiscard]] const std::shared_ptr<const Term>& term() const { return term_; }
+  [[nodiscard]] const std::shared_ptr<const ExprNode>& term() const { return term_; }
 
  private:
-  explicit Condition(std::shared_ptr<const Term> term) : term_(std::move(term)) {}
+  explicit Condition(std::shared_ptr<const ExprNode> term) : term_(std::move(term)) {}
 
-  std::shared_ptr<const Term> term_;
+  std::shared_ptr<const ExprNode> term_;
 };
 
 /// A formula over the real numbers. A function template that is called on `Expr` records what it
@@ -78,12 +78,12 @@ class Expr {
   friend Expr where(const Condition& condition, const Expr& then, const Expr& otherwise);
 
   /// The engine's own form, which is not part of the public interface.
-  [[nodiscard]] const std::shared_ptr<const Term>& term() const { return term_; }
+  [[nodiscard]] const std::shared_ptr<const ExprNode>& term() const { return term_; }
 
  private:
-  explicit Expr(std::shared_ptr<const Term> term) : term_(std::move(term)) {}
+  explicit Expr(std::shared_ptr<const ExprNode> term) : term_(std::move(term)) {}
 
-  std::shared_ptr<const Term> term_;
+  std::shared_ptr<const ExprNode> term_;
 };
 
 /// The problem file's `if`. Only the branch that is taken has to be defined.

@@ -14,7 +14,7 @@
 namespace gavel {
 
 enum class Backend : std::uint8_t {
-  automatic,  ///< The best choice on this machine.
+  automatic,  ///< The CPU at first, and any cards once the run has lasted long enough to gain.
   cpu,        ///< SIMD lanes on all cores.
   gpu,        ///< CUDA.
   reference,  ///< Scalar evaluation of the problem as written. Slow; it checks the others.

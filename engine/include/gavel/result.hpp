@@ -97,8 +97,9 @@ struct Result {
   bool conflict_needs_objective = false;  ///< They may be met where the objective is undefined.
   bool conflict_is_minimal = false;       ///< Shown only under `Options::explain`.
   std::optional<CertificateReport> certificate;  ///< If one was asked for.
-  std::string checkpoint_fault;                  ///< Why the last checkpoint could not be written.
-  std::vector<Progress> history;                 ///< Under `Options::history`; denser at the start.
+  std::string gpu_fault;  ///< Why `Backend::automatic` gave up a card, and went on with the CPU.
+  std::string checkpoint_fault;   ///< Why the last checkpoint could not be written.
+  std::vector<Progress> history;  ///< Under `Options::history`; denser at the start.
   std::uint64_t boxes = 0;
   std::uint64_t evaluations = 0;
   std::uint64_t restarts = 0;

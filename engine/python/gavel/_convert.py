@@ -1,6 +1,8 @@
 """Python's own values, as the library takes them. Nothing is rounded on the way."""
 
+import contextlib
 import copy
+import csv
 import io
 import json
 import math
@@ -83,15 +85,22 @@ def table_of(problem: _core.Problem, table: Any, grid: Any) -> _core.ParameterTa
     return result
 
 
+def _typed(cells: list[str]) -> list[Any]:
+    """Numbers, if they all are. Python's own parser gives back every digit."""
+    for convert in (int, lambda cell: float(cell or "nan")):
+        with contextlib.suppress(ValueError):
+            return list(map(convert, cells))
+    return cells
+
+
 def frame_of(sweep: _core.Sweep) -> Any:
     import pandas
 
-    text = io.StringIO(sweep.to_csv(), newline="")
-    frame = pandas.read_csv(
-        text, float_precision="round_trip", keep_default_na=False, na_values=[""]
-    )
+    names, *rows = csv.reader(io.StringIO(sweep.to_csv(), newline=""))
+    columns = list(map(list, zip(*rows, strict=True)))
     table = sweep.table
     for column in range(len(table.columns)):  # The CSV marks what a spreadsheet would run.
-        if not pandas.api.types.is_numeric_dtype(frame.dtypes.iloc[column]):
-            frame.isetitem(column, [table.cell(row, column) for row in range(len(table))])
+        columns[column] = [table.cell(row, column) for row in range(len(table))]
+    frame = pandas.DataFrame(dict(enumerate(map(_typed, columns)))).set_axis(names, axis=1)
+    frame["uses_tolerance"] = frame["uses_tolerance"] == "true"
     return frame

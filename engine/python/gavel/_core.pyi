@@ -222,6 +222,7 @@ class Result:
     conflict_needs_objective: Final[bool]
     conflict_is_minimal: Final[bool]
     certificate: Final[CertificateReport | None]
+    gpu_fault: Final[str]
     checkpoint_fault: Final[str]
     history: Final[list[Progress]]
     boxes: Final[int]

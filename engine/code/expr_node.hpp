@@ -10,15 +10,15 @@
 namespace gavel {
 
 /// One step of an `Expr` or a `Condition`. A Constant is its text or, with none, its number.
-struct Term {
-  using Operands = std::array<std::shared_ptr<const Term>, 3>;
+struct ExprNode {
+  using Operands = std::array<std::shared_ptr<const ExprNode>, 3>;
 
-  explicit Term(double value) : number(value) {}
-  explicit Term(std::string_view written) : text(written) {}
-  Term(Op operation, Operands terms) : op(operation), operands(std::move(terms)) {}
-  Term(const Term&) = delete;
-  Term& operator=(const Term&) = delete;
-  ~Term();
+  explicit ExprNode(double value) : number(value) {}
+  explicit ExprNode(std::string_view written) : text(written) {}
+  ExprNode(Op operation, Operands terms) : op(operation), operands(std::move(terms)) {}
+  ExprNode(const ExprNode&) = delete;
+  ExprNode& operator=(const ExprNode&) = delete;
+  ~ExprNode();
 
   Op op = Op::Constant;
   double number = 0;
