@@ -65,14 +65,18 @@ def outcomes(folder: str, judge: Callable[[Any, Answer], str]) -> dict[str, str]
         )
         if converted.returncode != 0:
             found[name] = REFUSED
-            rows.append([name, REFUSED, converted.stderr.decode().split("error: ")[1].split("\n")[0]])
+            rows.append(
+                [name, REFUSED, converted.stderr.decode().split("error: ")[1].split("\n")[0]]
+            )
             continue
         done = subprocess.run([*solve, OUTSIDE / folder / name], capture_output=True, check=False)
         result = json.loads(done.stdout)
         found[name] = judge(result, answer)
         verdicts[result["verdict"] + " with tolerance" * result["uses_tolerance"]] += 1
         if found[name] == RIGHT and result["seconds"] < 1:
-            again = subprocess.run([*solve, "-"], input=converted.stdout, capture_output=True, check=False)
+            again = subprocess.run(
+                [*solve, "-"], input=converted.stdout, capture_output=True, check=False
+            )
             found[name] = judge(json.loads(again.stdout), answer)
         if found[name] != RIGHT:
             rows.append([name, found[name], f"{result['verdict']}, {result['objective']}"])
@@ -127,7 +131,9 @@ def readers() -> bool:
     small, large = SIZES
     return report(
         all(speed >= LEAST_MEGABYTES_A_SECOND for speed, _ in costs.values())
-        and all(10 * costs[name, small][0] / costs[name, large][0] <= MOST_GROWTH for name in WRITERS)
+        and all(
+            10 * costs[name, small][0] / costs[name, large][0] <= MOST_GROWTH for name in WRITERS
+        )
         and all(costs[name, large][1] / costs[name, small][1] <= MOST_GROWTH for name in WRITERS),
         f"each reader takes {LEAST_MEGABYTES_A_SECOND} MB a second, in linear time and memory",
     )

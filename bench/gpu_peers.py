@@ -17,11 +17,11 @@ ISLAND = 64
 GENERATIONS_AT_ONCE = 16
 SECONDS = 2
 
-Step = Callable[[Any, Any, Any], tuple[Any, Any]]
+Step = Callable[..., tuple[Any, Any]]
 
 
 def generation_of(model: Model, xp: Any, array: Any, gather: Any, whole: Any) -> Step:
-    """Tournament, difference vector, crossover and survival. Genes are (variable, island, member)."""
+    """Tournament, difference, crossover and survival. Genes are (variable, island, member)."""
     rows = array_function(model, [model.goal, *(node for node, _ in model.inequalities)], xp)
     low, high = (array(ends)[:, None, None] for ends in (model.low, model.high))
 
@@ -103,7 +103,9 @@ def main(library: str, path: str, individuals: str = "65536") -> None:
     while (seconds := time.perf_counter() - start) < SECONDS:
         epochs, last = epochs + 1, run()
     rate = epochs * GENERATIONS_AT_ONCE * shape[1] * ISLAND / seconds
-    print(json.dumps({library: rate, "device": device, "compiling": compiling, "best": [first, last]}))
+    print(
+        json.dumps({library: rate, "device": device, "compiling": compiling, "best": [first, last]})
+    )
 
 
 if __name__ == "__main__":

@@ -29,7 +29,8 @@ int main(int argc, char** argv) try {
     if (!gavel::solve(gavel::Problem::load(words[1])).has_point()) throw gavel::Error("no point");
     if (k == count / 10) early = peak_megabytes();
   }
-  std::cout << R"({"seconds": )" << std::chrono::duration<double>(Clock::now() - start).count() / count
+  std::cout << R"({"seconds": )"
+            << std::chrono::duration<double>(Clock::now() - start).count() / count
             << R"(, "growth": )" << peak_megabytes() - early << "}\n";
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

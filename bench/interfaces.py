@@ -71,7 +71,7 @@ class Over(Exception):
 
 
 def race(task: Task, seed: int, minimize: Callable[..., Any], **options: Any) -> float:
-    """Both solvers get the same NumPy functions, and stop at the first point that they are shown."""
+    """Both solvers get the same NumPy functions, and stop once those meet the target."""
     import numpy as np
     from scipy.optimize import NonlinearConstraint
 
@@ -104,8 +104,9 @@ def race(task: Task, seed: int, minimize: Callable[..., Any], **options: Any) ->
 
 def callbacks() -> bool:
     """A run that fails counts as its limit."""
-    from gavel.scipy import minimize
     from scipy.optimize import differential_evolution
+
+    from gavel.scipy import minimize
 
     theirs = {"updating": "deferred", "recombination": 0.9, "tol": 1e-9, "polish": False}
     ratios: list[float] = []
@@ -114,7 +115,10 @@ def callbacks() -> bool:
         ours = [race(task, seed, minimize) for seed in SEEDS]
         scipy = [race(task, seed, differential_evolution, **theirs) for seed in SEEDS]
         ratios.append(sum(scipy) / sum(ours))
-        cells = (f"{milliseconds(statistics.fmean(t))} ({sum(s < LIMIT for s in t)})" for t in (ours, scipy))
+        cells = (
+            f"{milliseconds(statistics.fmean(t))} ({sum(s < LIMIT for s in t)})"
+            for t in (ours, scipy)
+        )
         return [task.name, *cells, f"{ratios[-1]:.1f}"]
 
     header = [f"mean ms (solved of {len(SEEDS)})", "Gavel", "differential_evolution", "ratio"]

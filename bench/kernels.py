@@ -1,4 +1,4 @@
-"""What NVRTC takes to compile each problem's kernels for sm_90. It needs the toolkit, and no card."""
+"""What NVRTC takes to compile kernels for sm_90. It needs the toolkit, and no card."""
 
 from common import THROUGHPUT, TRIG8, print_table, report, run_json
 

@@ -1,6 +1,7 @@
 #include <cuda_runtime.h>
 
 #include <map>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -119,7 +120,7 @@ class CudaDevice final : public Device {
   }
 
   std::size_t free_bytes() const override {
-    select();
+    const auto lock = select();
     std::size_t free = 0;
     std::size_t total = 0;
     GAVEL_CUDA(cudaMemGetInfo, &free, &total);
@@ -127,7 +128,7 @@ class CudaDevice final : public Device {
   }
 
   std::shared_ptr<void> allocate(std::size_t bytes) override {
-    select();
+    const auto lock = select();
     graphs_.clear();  // They may name kernels of an earlier run, which are gone.
     void* memory = nullptr;
     GAVEL_CUDA(cudaMalloc, &memory, bytes);
@@ -144,7 +145,7 @@ class CudaDevice final : public Device {
 
   void fill_random(std::uint64_t seed, std::uint64_t first, std::uint32_t* words,
                    std::size_t count) override {
-    select();
+    const auto lock = select();
     generator_.fill(seed, first, words, count);
     GAVEL_CUDA(cudaEventRecord, filled_.get(), side_stream_.get());
     GAVEL_CUDA(cudaStreamWaitEvent, stream_.get(), filled_.get(), 0);
@@ -152,7 +153,7 @@ class CudaDevice final : public Device {
 
   /// Events time the device itself, which may finish long before the host waits for it.
   void launch(std::span<const Launch> launches) override {
-    select();
+    const auto lock = select();
     if (!std::exchange(busy_, true)) GAVEL_CUDA(cudaEventRecord, began_.get(), stream_.get());
     if (launches.size() == 1) {
       KernelCall call(launches[0]);
@@ -168,7 +169,7 @@ class CudaDevice final : public Device {
   }
 
   double wait() override {
-    select();
+    const auto lock = select();
     GAVEL_CUDA(cudaStreamSynchronize, stream_.get());
     float milliseconds = 0;
     if (busy_) GAVEL_CUDA(cudaEventElapsedTime, &milliseconds, began_.get(), ended_.get());
@@ -183,7 +184,7 @@ class CudaDevice final : public Device {
     // The runtime may load it lazily, so the image lasts as long as the library.
     const auto image =
         std::make_shared<std::string>(cubin_for(tape, 10 * card_.major + card_.minor, stop));
-    select();
+    const auto lock = select();
     cudaLibrary_t library = nullptr;
     GAVEL_CUDA(cudaLibraryLoadData, &library, image->data(), nullptr, nullptr, 0, nullptr, nullptr,
                0);
@@ -201,15 +202,19 @@ class CudaDevice final : public Device {
   }
 
  private:
-  /// The runtime keeps a current card for each thread.
-  void select() const { GAVEL_CUDA(cudaSetDevice, number_); }
+  /// The runtime keeps a current card for each thread, and threads take turns with this one.
+  std::unique_lock<std::mutex> select() const {
+    GAVEL_CUDA(cudaSetDevice, number_);
+    return std::unique_lock(mutex_);
+  }
 
   void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind direction) {
-    select();
+    const auto lock = select();
     GAVEL_CUDA(cudaMemcpyAsync, to, from, bytes, direction, stream_.get());
     GAVEL_CUDA(cudaStreamSynchronize, stream_.get());
   }
 
+  mutable std::mutex mutex_;
   int number_;
   cudaDeviceProp card_ = open_card(number_);
   std::shared_ptr<CUstream_st> stream_ = make_stream();

@@ -30,7 +30,7 @@ struct Launch {
   void* generated = nullptr;  ///< To be run in the place of the interpreter's kernel.
 };
 
-/// A GPU with one queue of work. One thread at a time may use it, but any may call `generate`.
+/// A GPU with one queue of work. Any thread may use it.
 /// Every method throws `BackendError` if the device fails.
 class Device {
  public:

@@ -92,7 +92,8 @@ Cubin compile_cubin(const KernelSource& source, int architecture, const std::sto
   const std::vector<std::string> lean = options_for(source.most_live_values, architecture);
   const std::vector<std::string> ample = options_for(most_registers, architecture);
   Cubin cubin = compile_once(source.text, lean, stop);
-  return cubin.spilled_bytes == 0 || lean == ample ? cubin : compile_once(source.text, ample, stop);
+  if (cubin.spilled_bytes > 0 && lean != ample) cubin = compile_once(source.text, ample, stop);
+  return cubin;
 }
 
 }  // namespace gavel

@@ -11,11 +11,13 @@
 namespace gavel::threads {
 
 struct Interpreted {
+  // NOLINTBEGIN(readability-non-const-parameter): the tape writes to `outputs`.
   GAVEL_INLINE static void evaluate(const Code& code, std::size_t thread, const double* inputs,
                                     double* outputs, std::size_t stride) {
     run_tape<double, 1>({code.instructions, code.length, code.constants},
                         {inputs, outputs, stride, code.slots + thread, code.threads});
   }
+  // NOLINTEND(readability-non-const-parameter)
 };
 
 template <class Body>

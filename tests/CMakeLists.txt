@@ -14,7 +14,7 @@ add_executable(gavel_tests
   proof/enclosure_test.cpp proof/planted_test.cpp proof/verdict_test.cpp
   checker/arithmetic_test.cpp checker/certificate_test.cpp
   kernels/backends_test.cpp kernels/generated_test.cpp kernels/random_test.cpp
-  run/solve_test.cpp run/black_box_test.cpp run/reserve_test.cpp
+  run/solve_test.cpp run/black_box_test.cpp run/cluster_test.cpp run/reserve_test.cpp
   code/tracing_test.cpp
   sweep/sweep_test.cpp
   cli/program_test.cpp)

@@ -50,7 +50,9 @@ ExpressionParser Editor::parse(Phrase phrase) {
     if (const std::optional<MissingName> missing = parser.read()) {
       throw unknown_name(*missing, *model_);
     }
-    if (text.find('[') == text.npos && text.find("..") == text.npos) return parser;
+    if (text.find('[') == std::string_view::npos && text.find("..") == std::string_view::npos) {
+      return parser;
+    }
     for (const Parameter& parameter : model_->parameters) {
       if (parameter.is_structural || !expander.depends_on(parameter.node)) continue;
       throw ExpressionError({0, text.size()},

@@ -51,7 +51,8 @@ Op op_called(std::string_view name, unsigned operands) {
 std::string shown(const ExprNode& term, int depth, int least_precedence) {
   if (term.op == Op::Constant) {
     const std::string text = term.text.value_or(fmt::format("{}", term.number));
-    const bool is_plain = least_precedence == 0 || text.find_first_of(" +-*/^") == text.npos;
+    const bool is_plain =
+        least_precedence == 0 || text.find_first_of(" +-*/^") == std::string::npos;
     return is_plain ? text : '(' + text + ')';
   }
   if (depth == deepest_shown) return "…";

@@ -79,8 +79,8 @@ void ExpressionParser::end_round(const Token& token) {
   if (loop.value++ < loop.last) {
     // Later rounds may be shorter, as they are over a triangle.
     const std::size_t length = offset_ - loop.body;
-    const double foreseen = static_cast<double>(length + (expander_->spent() - loop.spent) / 4) *
-                            static_cast<double>(loop.last - loop.value);
+    const std::size_t each = length + (expander_->spent() - loop.spent) / 4;
+    const double foreseen = static_cast<double>(each) * static_cast<double>(loop.last - loop.value);
     expander_->spend(length, foreseen, whole);
     begin_round();
     return;

@@ -143,7 +143,8 @@ class ProblemReader {
     const double value =
         rational ? nearest_double(*rational) : constant_value(model_.graph, constant, deadline_);
     if (std::isfinite(value)) return value;
-    source_->fail(written.where, "this value is undefined, or does not fit a double",
+    source_->fail(written.where,
+                  "this value is undefined, does not fit a double, or cannot be settled",
                   "doubles reach about 1.8e308");
   }
 

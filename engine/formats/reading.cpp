@@ -12,6 +12,7 @@
 #include "formats/smtlib/script.hpp"
 #include "formats/wolfram/script.hpp"
 #include "gavel/error.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 #include "verify/domain.hpp"
 
@@ -84,6 +85,7 @@ void read_again(Model& model) {
     fresh.reread = std::move(model.reread);
     fresh.amendments = std::move(model.amendments);
     for (const auto& amend : fresh.amendments) amend(fresh);
+    fresh.reread_text_hash = model.reread_text_hash;
     fresh.structure = std::move(model.structure);
     fresh.readings = model.readings + 1;
     is_settled = true;
@@ -123,6 +125,7 @@ Model read_source(Source source, Format format, const std::filesystem::path& pat
   const auto read = format == Format::wolfram ? wolfram::read_script : read_problem_file;
   Model model = read(text, {}, deadline);
   if (std::ranges::any_of(model.parameters, &Parameter::is_structural)) {
+    model.reread_text_hash = Hash().add(text->text()).value();
     model.reread = [read, text](const Structure& structure) { return read(text, structure, {}); };
   }
   return model;

@@ -134,6 +134,7 @@ struct Model {
   /// Reads the same text again. A model with structural parameters needs it.
   std::function<Model(const Structure&)> reread;
   std::vector<std::function<void(Model&)>> amendments;  ///< A program's, to follow each reading.
+  std::uint64_t reread_text_hash = 0;  ///< Texts that agree in this shape may differ in another.
   Structure structure;
   std::size_t readings = 0;  ///< Grows whenever a setting changes the formulas.
   /// The comparisons that the bounds came from, if any of those uses a parameter.

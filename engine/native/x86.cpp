@@ -35,7 +35,7 @@ class X86Code final : public MachineCode, Xbyak::CodeGenerator {
     mov(inputs_, rdi);
     mov(outputs_, rsi);
     mov(stride_, rdx);
-    lea(slots_, ptr[rcx + short_reach * vector_bytes()]);
+    lea(slots_, ptr[rcx + offset_of(short_reach)]);
     mov(pool_, r8);
     locate_far_slots();
     mov(columns_, r9);
@@ -84,9 +84,12 @@ class X86Code final : public MachineCode, Xbyak::CodeGenerator {
   [[nodiscard]] Address scratch(std::uint32_t slot) const {
     const bool is_far = slot >= 2 * short_reach;
     const int place = static_cast<int>(slot) - (is_far ? 3 : 1) * short_reach;
-    return ptr[(is_far ? far_slots_ : slots_) + place * vector_bytes()];
+    return ptr[(is_far ? far_slots_ : slots_) + offset_of(place)];
   }
-  void locate_far_slots() { lea(far_slots_, ptr[slots_ + 2 * short_reach * vector_bytes()]); }
+  [[nodiscard]] std::ptrdiff_t offset_of(int vectors) const {
+    return std::ptrdiff_t{vectors} * vector_bytes();
+  }
+  void locate_far_slots() { lea(far_slots_, ptr[slots_ + offset_of(2 * short_reach)]); }
   [[nodiscard]] Address spilled(std::uint32_t slot) const { return scratch(call_slots + slot); }
   [[nodiscard]] bool is_broadcast(ValueId id) const {
     return is_wide() && trace_.values[id].primitive == Primitive::constant;
@@ -96,7 +99,7 @@ class X86Code final : public MachineCode, Xbyak::CodeGenerator {
     const Value& value = trace_.values[id];
     if (value.primitive != Primitive::constant) return spilled(registers_.slot_of(id));
     // Each use has an entry of its own, and the pointer moves along, to keep instructions short.
-    constexpr std::uint32_t stretch = 2 * short_reach * sizeof(double);
+    constexpr std::uint32_t stretch = sizeof(double) * 2 * short_reach;
     const std::size_t at = constants_.size() * sizeof(double);
     if (at == pool_position_ + stretch / 2) {
       add(pool_, stretch);

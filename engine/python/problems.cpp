@@ -82,7 +82,8 @@ void bind_problem(py::module_& module) {
 void copy_answer(const py::object& answer, bool has_objective, std::vector<py::ssize_t> shape,
                  std::span<double> objectives, std::span<double> values) {
   const auto copy = [&](const py::object& part, std::span<double> to, const char* what) {
-    const Array array = part;
+    const py::array given = part;
+    const Array array = given.dtype().kind() == 'c' ? helper("real_part")(given) : part;
     if (!std::ranges::equal(shape, std::span(array.shape(), array.ndim()))) {
       throw py::value_error(py::str("the callback's {} have the shape {}, and need {}")
                                 .format(what, array.attr("shape"), py::tuple(py::cast(shape))));

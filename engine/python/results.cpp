@@ -66,6 +66,7 @@ void bind_sweep(py::module_& module) {
   };
   py::class_<Sweep>(module, "Sweep")
       .def_property_readonly("table", [](const Sweep& sweep) { return sweep.table(); })
+      .def_property_readonly("parameters", &Sweep::parameters)
       .def_property_readonly("is_complete", &Sweep::is_complete)
       .def("result", &Sweep::result)
       .def("__len__", [](const Sweep& sweep) { return sweep.table().size(); })

@@ -111,9 +111,9 @@ class Slicer {
   Direction direction_of(std::size_t variable) {
     const Gene& gene = landscape_.genes[variable];
     const double centre = centre_[variable];
-    double reach = landscape_.length_scale(variable, centre);
     Direction whole;
-    for (int zoom = 0; zoom <= most_zooms; ++zoom, reach /= 4) {
+    for (int zoom = 0; zoom <= most_zooms; ++zoom) {
+      const double reach = std::ldexp(landscape_.length_scale(variable, centre), -2 * zoom);
       const Direction direction{
           variable, {std::max(gene.lower, centre - reach), std::min(gene.upper, centre + reach)}};
       const Table outputs = along(centre_, direction, samples_along);

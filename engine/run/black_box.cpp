@@ -112,7 +112,8 @@ class Caller {
   void try_to_call(std::span<const double> points, std::span<double> objectives,
                    std::span<double> values) {
     try {
-      if (has_failed_ || (asked_ += objectives.size()) > limit_) {
+      const std::uint64_t asked = asked_ += objectives.size();
+      if (has_failed_ || asked > limit_) {
         stop_.request_stop();
       } else {
         call(points, objectives, values);
@@ -168,8 +169,8 @@ Result solve(const BlackBox& problem, const Options& options) {
 
   own.prove = own.repair = false;
   if (!problem.thread_safe) own.threads = 1;
-  if (own.max_evaluations > 1) {
-    *own.max_evaluations -= 1 + (*own.max_evaluations - 1) / one_in_so_many_for_checks;
+  if (const std::uint64_t limit = options.max_evaluations.value_or(0); limit > 1) {
+    own.max_evaluations = limit - 1 - (limit - 1) / one_in_so_many_for_checks;
   }
   Session session(own);
   std::optional<Landscape> landscape;

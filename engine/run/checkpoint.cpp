@@ -21,8 +21,6 @@ constexpr double most_time_on_saving = 0.1;
 
 }  // namespace
 
-void serialize(auto& archive, SavedRun& run) { archive(run.search, run.proof); }
-
 Checkpoint::Checkpoint(const Model& model, const Options& options)
     : path_(options.checkpoint),
       identity_(identity_of(model)),

@@ -10,6 +10,8 @@
 namespace gavel {
 
 struct SavedRun {
+  void serialize(auto& archive) { archive(search, proof); }
+
   SearchState search;
   std::optional<ProofPart> proof;
 };

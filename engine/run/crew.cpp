@@ -69,8 +69,8 @@ class Leader final : public Crew {
     if (proof_ != nullptr) proof_->describe(progress);
   }
 
-  std::uint64_t leave(std::span<const double> /*best*/, std::uint64_t /*evaluations*/,
-                      const Deadline& /*deadline*/) override {
+  Legacy leave(std::span<const double> /*best*/, std::uint64_t /*evaluations*/,
+               const Deadline& /*deadline*/) override {
     for (int rank = 1; rank < cluster_.size(); ++rank) {
       cluster_.send(rank, channel, packed(Order{}));
     }
@@ -80,12 +80,13 @@ class Leader final : public Crew {
       while (std::optional<std::string> message =
                  await_message(cluster_, rank, channel, patience)) {
         const auto note = unpacked<Note>(std::move(*message));
+        if (!note.point.empty()) points_.push_back(note.point);
         if (!note.evaluations) continue;
         evaluations += *note.evaluations;
         break;
       }
     }
-    return evaluations;
+    return {evaluations, std::move(points_)};
   }
 
  private:
@@ -150,14 +151,14 @@ class Follower final : public Crew {
   [[nodiscard]] bool may_still_settle() const override { return true; }
   void describe(Progress& /*progress*/) const override {}
 
-  std::uint64_t leave(std::span<const double> best, std::uint64_t evaluations,
-                      const Deadline& deadline) override {
+  Legacy leave(std::span<const double> best, std::uint64_t evaluations,
+               const Deadline& deadline) override {
     offer(best);
     while (!is_over_) {
       obey(unpacked<Order>(await_message(cluster_, 0, channel, {}).value_or("")), deadline);
     }
     tell({.evaluations = evaluations});
-    return 0;
+    return {};
   }
 
  private:

@@ -18,9 +18,15 @@ class Crew : public Partner {
 
   /// `proof` may be null, and otherwise has to last until `leave`.
   virtual void begin(ProofRun* proof) = 0;
-  /// Call it once, however the search ended. Returns the evaluations of the other ranks.
-  virtual std::uint64_t leave(std::span<const double> best, std::uint64_t evaluations,
-                              const Deadline& deadline) = 0;
+  /// What the other ranks leave with rank 0.
+  struct Legacy {
+    std::uint64_t evaluations = 0;
+    std::vector<std::vector<double>> points;  ///< Those that came too late for its search.
+  };
+
+  /// Call it once, however the search ended.
+  virtual Legacy leave(std::span<const double> best, std::uint64_t evaluations,
+                       const Deadline& deadline) = 0;
 };
 
 /// This rank's seed, and its share of any limit on evaluations.

@@ -31,6 +31,7 @@ Model with_only(const Model& model, std::span<const std::size_t> constraints) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-no-recursion): the runs that it makes explain nothing.
 void explain(const Model& model, const Options& options, const Deadline& deadline, Session& session,
              Result& result) {
   std::set<std::size_t> tried;

@@ -59,7 +59,8 @@ class Run {
     } catch (const OutOfTime&) {
       result_.stopped_by =
           deadline_.interrupted() ? StopReason::interrupted : StopReason::time_limit;
-      leave_crew({});
+      SearchOutcome nothing;
+      leave_crew(nothing);
     }
     if (certificate_) {
       result_.certificate = certificate_->finish(loose_ ? *loose_ : model_, result_, coordinates_);
@@ -90,13 +91,7 @@ class Run {
       options.target = model_.oriented(infinity);  // Any solution will do to start from.
     }
     if (options.history) options.on_progress = std::bind_front(&Run::record, this);
-    if (options.prove && ProofRun::is_within_limits(landscape)) {
-      if (model_.has_doubts()) {
-        loose_landscape_.emplace(loose_.emplace(loosened(model_)), deadline_);
-      }
-      proof_.emplace(loose_landscape_ ? *loose_landscape_ : landscape, session_, options,
-                     certificate_ ? &*certificate_ : nullptr);
-    }
+    if (options.prove && ProofRun::is_within_limits(landscape)) prepare_proof(landscape, options);
 
     SearchOutcome outcome;
     if (landscape.empty()) {
@@ -107,14 +102,14 @@ class Run {
       std::ranges::move(starts_of(landscape, options), std::back_inserter(starts));
       outcome = search_and_prove(landscape, options, starts);
     }
+    leave_crew(outcome);
     if (outcome.best) {
       report(landscape, outcome.best->point, outcome.best->check);
     } else if (!outcome.closest.empty()) {
       report(landscape, outcome.closest, last_check(landscape, outcome.closest));
     }
+    if (options.cluster != nullptr && options.cluster->rank() > 0) return;  // It had mere loans.
     if (proof_) proof_->conclude(options.center ? std::nullopt : outcome.best_cost, result_);
-    leave_crew(coordinates_);
-    if (options.cluster != nullptr && options.cluster->rank() > 0) return;
     if (outcome.best && options.center) center(landscape, outcome);
     if (result_.verdict == Verdict::infeasible && options.explain) {
       explain(model_, options_, deadline_, session_, result_);
@@ -146,9 +141,27 @@ class Run {
     return run_search(landscape, options, links);
   }
 
-  void leave_crew(std::span<const double> best) {
-    if (crew_) {
-      result_.evaluations += std::exchange(crew_, {})->leave(best, result_.evaluations, deadline_);
+  void prepare_proof(const Landscape& landscape, const Options& options) {
+    const Landscape* proved = &landscape;
+    if (model_.has_doubts()) {
+      proved = &loose_landscape_.emplace(loose_.emplace(loosened(model_)), deadline_);
+    }
+    proof_.emplace(*proved, session_, options, certificate_ ? &*certificate_ : nullptr);
+  }
+
+  void leave_crew(SearchOutcome& outcome) {
+    if (!crew_) return;
+    const Crew::Legacy legacy = std::exchange(crew_, {})->leave(
+        outcome.best ? outcome.best->point : std::span<const double>(), result_.evaluations,
+        deadline_);
+    result_.evaluations += legacy.evaluations;
+    for (const std::vector<double>& point : legacy.points) {
+      if (!landscape_ || point.size() != model_.variables.size()) continue;
+      Check check = last_check(*landscape_, point);
+      const double cost = model_.maximize ? -check.objective.ends.low : check.objective.ends.high;
+      if (!check.solution || !(cost < outcome.best_cost.value_or(infinity))) continue;
+      outcome.best = {point, std::move(check)};
+      outcome.best_cost = cost;
     }
   }
 

@@ -96,6 +96,8 @@ void write_rows(const Sweep& sweep, const std::function<void(std::string_view)>&
 
 const ParameterTable& Sweep::table() const { return store_->table; }
 
+const std::vector<std::string>& Sweep::parameters() const { return store_->parameters; }
+
 bool Sweep::is_complete() const { return store_->is_complete; }
 
 std::optional<Result> Sweep::result(std::size_t row) const {

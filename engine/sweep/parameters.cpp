@@ -60,7 +60,7 @@ Rational value_of_cell(std::string_view text, std::string_view place) {
     throw refuse(error.cause);
   }
   if (!value || !std::isfinite(nearest_double(*value))) {
-    throw refuse("it is undefined, or does not fit a double");
+    throw refuse("it is undefined, or no double can be shown to be nearest to it");
   }
   return std::move(*value);
 }
@@ -123,8 +123,9 @@ void SweptParameters::check_other_column(const Model& model, std::size_t column)
   }
   // A unit may follow the name, as in "mass (GeV)".
   std::string hint = suggestion(name, unset, is_grid);
-  if (const std::size_t end = name.find_first_of(" ([/"); hint.empty() && end > 0)
+  if (const std::size_t end = name.find_first_of(" ([/"); hint.empty() && end > 0) {
     hint = suggestion(name.substr(0, end), unset);
+  }
   const bool has_numbers =
       table_->size() == 0 || table_->cell(0, column).find_first_of("0123456789") <= 1;
   if (!is_grid && (hint.empty() || !has_numbers)) return;

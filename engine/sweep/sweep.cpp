@@ -20,9 +20,19 @@ namespace fs = std::filesystem;
 
 /// Of all that can change a row's result. Stored journals depend on every detail of it.
 std::string fingerprint_of(const Model& model, const ParameterTable& table,
-                           const Options& options) {
+                           std::span<const std::string> swept, const Options& options) {
+  // A model's identity knows a parameter only by its value, so each swept one gets its own.
+  Model marked = model;
+  for (const std::string& name : swept) {
+    marked.graph.rebind(model.names.at(name),
+                        marked.graph.constant(Rational(Hash().add(name).value())));
+  }
   Hash hash;
-  hash.add(identity_of(model)).add(aims_of(options));
+  hash.add(identity_of(marked)).add(aims_of(options)).add(model.maximize ? "maximize" : "minimize");
+  hash.add(model.reread_text_hash);
+  for (const auto& [name, value] : model.settings) hash.add(name).add(value);
+  for (const auto& [name, value] : model.structure) hash.add(name).add(value.get_str());
+  for (const Constraint& constraint : model.constraints) hash.add(constraint.name);
   for (const Variable& variable : model.variables) hash.add(variable.name);
   for (const Parameter& parameter : model.parameters) hash.add(parameter.name);
   hash.add(fmt::format("{} {} {} {} {} {}", options.seed, options.time_limit.count(),
@@ -155,7 +165,7 @@ Sweep sweep(const Problem& problem, ParameterTable table, const Options& options
   const std::size_t rows = store->table.size();
   const SweptParameters parameters(model, store->table);
   store->parameters = parameters.names();
-  const std::string fingerprint = fingerprint_of(model, store->table, options);
+  const std::string fingerprint = fingerprint_of(model, store->table, parameters.names(), options);
 
   std::stop_source stop;
   const std::stop_callback pass_on(options.stop, [&] { stop.request_stop(); });

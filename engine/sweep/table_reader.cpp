@@ -42,7 +42,10 @@ class Records {
   Records& operator=(const Records&) = delete;
   ~Records() { csv_free(&parser_); }
 
-  /// False at the end, or where a quote is never closed.
+  /// From here on, a stray quote is a fault. It could swallow the cells that follow.
+  void be_strict() { csv_set_opts(&parser_, CSV_STRICT | CSV_STRICT_FINI); }
+
+  /// False at the end, or at a fault.
   bool next() {
     const std::string_view text = source_.text();
     cells.clear();
@@ -53,21 +56,20 @@ class Records {
       const bool is_blank_line = end == offset_ && offset_ == start;
       end = std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size());
       csv_parse(&parser_, &text[offset_], end - offset_, take_cell, end_record, this);
+      has_stray_quote = csv_error(&parser_) != CSV_SUCCESS;
+      if (has_stray_quote) return false;
       is_whole_ = is_whole_ || is_blank_line;
       offset_ = end;
       ++lines_;
     }
-    if (!is_whole_) {
-      csv_set_opts(&parser_, CSV_STRICT | CSV_STRICT_FINI);  // Until now, a stray quote was text.
-      has_open_quote = csv_fini(&parser_, take_cell, end_record, this) != 0;
-    }
-    return !cells.empty() && !has_open_quote;
+    if (!is_whole_) has_stray_quote = csv_fini(&parser_, take_cell, end_record, this) != 0;
+    return !cells.empty() && !has_stray_quote;
   }
 
   Cells cells;
   std::size_t start = 0;
   std::size_t line = 0;
-  bool has_open_quote = false;
+  bool has_stray_quote = false;
 
  private:
   static void take_cell(void* text, std::size_t length, void* self) noexcept {
@@ -117,9 +119,10 @@ class TableReader {
     for (const std::string& column : table_.columns_) {
       is_parameter_.push_back(find_parameter(model_, column) != nullptr);
     }
-    while (records.next()) add_row(records);
-    if (records.has_open_quote) {
-      source_.fail({records.start, 1}, "a quote in this row is never closed", "add the other one");
+    for (records.be_strict(); records.next();) add_row(records);
+    if (records.has_stray_quote) {
+      source_.fail({records.start, 1}, "a quote in this row is never closed, or is inside a cell",
+                   "put the whole cell in quotes, and double those within it");
     }
     check_decimal_marks();
     return std::move(table_);

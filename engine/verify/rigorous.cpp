@@ -117,7 +117,15 @@ double constant_value(const Graph& graph, NodeId root, const Deadline& deadline)
   Graph part;
   tsl::robin_map<NodeId, NodeId> images;
   const std::array roots{part.copy(graph, root, images)};
-  return constant_values(part, roots, {}, deadline)[0];
+  double nearest = undefined;
+  settle_precisely(part, roots, {}, {}, deadline,
+                   [&](std::size_t, const auto& value, const PreciseArithmetic& arithmetic) {
+                     if (!value.defined()) return value.state == Definedness::undefined;
+                     const Interval ends = arithmetic.rounded(value.range, MPFR_RNDN);
+                     if (ends.low == ends.high) nearest = ends.low + 0.0;
+                     return ends.low == ends.high;
+                   });
+  return nearest;
 }
 
 }  // namespace gavel

@@ -55,11 +55,13 @@ void settle_precisely(const Graph& graph, std::span<const NodeId> roots,
                       std::span<const NodeId> fixed, std::span<const double> point,
                       const Deadline& deadline, const Settle& settle);
 
-/// The doubles nearest to constant expressions, with NaN for the undefined.
+/// The doubles nearest to constant expressions, with NaN for the undefined. One that no precision
+/// settles gets a guess, which may only guide a search.
 [[nodiscard]] std::vector<double> constant_values(const Graph& graph, std::span<const NodeId> roots,
                                                   std::span<const NodeId> fixed,
                                                   const Deadline& deadline);
-/// The same for one, in time that does not grow with the rest of the graph.
+/// The same for one, but NaN in place of a guess, in time that does not grow with the rest of the
+/// graph.
 [[nodiscard]] double constant_value(const Graph& graph, NodeId root, const Deadline& deadline);
 
 }  // namespace gavel

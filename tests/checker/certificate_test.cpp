@@ -2,9 +2,9 @@
 
 #include "formats/certificate.hpp"
 #include "support/catch.hpp"
-#include "support/files.hpp"
 #include "support/planted.hpp"
 #include "support/problems.hpp"
+#include "support/samples.hpp"
 
 namespace gavel::test {
 namespace {

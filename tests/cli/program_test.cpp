@@ -7,8 +7,8 @@
 
 #include "kernels/device.hpp"
 #include "support/catch.hpp"
-#include "support/files.hpp"
 #include "support/problems.hpp"
+#include "support/samples.hpp"
 
 namespace gavel::test {
 namespace {

@@ -6,8 +6,8 @@
 #include "gavel/gavel.hpp"
 #include "run/identity.hpp"
 #include "support/catch.hpp"
-#include "support/files.hpp"
 #include "support/problems.hpp"
+#include "support/samples.hpp"
 
 namespace gavel::test {
 namespace {
@@ -18,10 +18,10 @@ static_assert(!std::is_constructible_v<double, Expr>);
 /// As a researcher might have it already.
 template <class T>
 T energy(const T& x, const T& y) {
-  using std::cos, std::pow, std::max, std::sqrt, std::atan2;
+  using std::cos, std::pow, std::max, std::sqrt, std::atan;
   T sum = 0;
   for (int k = 1; k <= 3; ++k) sum += cos(k * x - y) / k;
-  return sum + pow(x - 0.25, 2) + max(-y, y * y) - atan2(y, sqrt(1 + x * x));
+  return sum + pow(x - 0.25, 2) + max(-y, y * y) - atan(y / sqrt(1 + x * x));
 }
 
 std::string refusal(const std::function<void()>& change) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/files.hpp"
 #include "support/foreign.hpp"
+#include "support/samples.hpp"
 
 namespace gavel::test {
 namespace {

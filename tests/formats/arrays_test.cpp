@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "support/files.hpp"
 #include "support/foreign.hpp"
 #include "support/problems.hpp"
+#include "support/samples.hpp"
 
 namespace gavel::test {
 namespace {

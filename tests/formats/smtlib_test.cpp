@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "support/files.hpp"
 #include "support/foreign.hpp"
 #include "support/problems.hpp"
+#include "support/samples.hpp"
 
 namespace gavel::test {
 namespace {

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "support/files.hpp"
 #include "support/foreign.hpp"
 #include "support/problems.hpp"
+#include "support/samples.hpp"
 
 namespace gavel::test {
 namespace {

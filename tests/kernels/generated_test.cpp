@@ -4,8 +4,8 @@
 #include "kernels/nvrtc_compiler.hpp"
 #include "search/archipelago.hpp"
 #include "support/backends.hpp"
-#include "support/files.hpp"
 #include "support/problems.hpp"
+#include "support/samples.hpp"
 
 namespace gavel::test {
 namespace {
@@ -39,7 +39,7 @@ void check_change_over(const std::shared_ptr<Device>& device, const Problem& pro
   const PopulationPlan plan{shape, 3, landscape.genes, 5};
   const auto changing = device_backend(device).populate(landscape, plan);
   const auto plain = simulated_device();
-const auto interpreting = device_backend(plain).populate(landscape, plan);
+  const auto interpreting = device_backend(plain).populate(landscape, plan);
   Penalties penalties(landscape.model, std::vector<double>(landscape.outputs(), 1), {});
   Archipelago archipelago(shape, penalties);
   archipelago.grow_to(3);

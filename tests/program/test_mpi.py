@@ -8,7 +8,18 @@ import time
 from pathlib import Path
 
 import pytest
-from running import DISC, GAVEL, ROOT, TRIG8, check_disc, check_same_answer, command, gavel, rows_of, save
+from running import (
+    DISC,
+    GAVEL,
+    ROOT,
+    TRIG8,
+    check_disc,
+    check_same_answer,
+    command,
+    gavel,
+    rows_of,
+    save,
+)
 
 pytestmark = pytest.mark.skipif(
     not GAVEL.with_name("libgavel_mpi.so").exists(), reason="this build has no MPI"

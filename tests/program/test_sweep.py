@@ -28,7 +28,9 @@ def test_grids_multiply_with_the_last_fastest(disc):
     done = gavel("sweep", disc, "--grid", "a=0:2:3", "--grid", "b=0.1:0.3:3")
     rows = rows_of(done.stdout)
     assert done.returncode == 0
-    assert [(r["a"], r["b"]) for r in rows] == [(a, b) for a in "012" for b in ("0.1", "0.2", "0.3")]
+    assert [(r["a"], r["b"]) for r in rows] == [
+        (a, b) for a in "012" for b in ("0.1", "0.2", "0.3")
+    ]
     assert list(rows[0]) == "a b verdict objective bound x y uses_tolerance seconds".split()
     check_disc(rows, 9)
 
@@ -83,6 +85,8 @@ def test_spreadsheets_give_the_same_rows(disc, text):
         ("a,b\n0,5,1,5\n", "4 cells"),
         ('a,b\n"1,000",1\n', "thousands"),
         ('a,b\n"1,1\n', "never closed"),
+        ('a,note\n0.5,"big" one\n2,foo\n3,"x"\n', "inside a cell"),
+        ("a\nfloor(log(8)/log(2))\n", "no double can be shown"),
         ("a,b\n1,1\n".encode("utf-16"), "UTF-16"),
         ("a,name\n1,é\n".encode("latin-1"), "UTF-8"),
     ],
@@ -134,6 +138,21 @@ def test_another_sweeps_journal_is_refused(disc, table, options):
     assert done.returncode == 2
     assert "another problem, table or options" in done.stderr
     assert out.with_name("out.csv.journal").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({"constraints": ["x >= a"]}, {"constraints": ["x >= b"]}),
+        ({"maximize": "x + a"}, {"minimize": "-(x + a)"}),
+        ({"minimize": "sum(i in 1..a, x)"}, {"minimize": "sum(i in a..1, x)"}),
+    ],
+)
+def test_problems_that_agree_only_at_their_defaults_share_no_journal(tmp_path, before, after):
+    base = {"variables": {"x": [0, 1]}, "parameters": {"a": 1, "b": 1}}
+    options = ("a,b\n2,0\n", "--out", tmp_path / "out.csv", "--resume")
+    assert sweep_table(save(tmp_path, base | before), *options).returncode == 0
+    assert "another problem" in sweep_table(save(tmp_path, base | after), *options).stderr
 
 
 def finish(disc, out):

@@ -9,9 +9,9 @@
 #include "cpu/reference.hpp"
 #include "proof/relaxation.hpp"
 #include "support/catch.hpp"
-#include "support/files.hpp"
 #include "support/oracle.hpp"
 #include "support/problems.hpp"
+#include "support/samples.hpp"
 
 namespace gavel::test {
 namespace {

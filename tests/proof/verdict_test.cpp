@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "support/catch.hpp"
-#include "support/files.hpp"
 #include "support/problems.hpp"
+#include "support/samples.hpp"
 
 namespace gavel::test {
 namespace {

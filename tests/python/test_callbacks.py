@@ -1,10 +1,11 @@
 """Black boxes, and the SciPy adapter over them."""
 
-import gavel
 import numpy as np
 import pytest
-from gavel.scipy import minimize
 from scipy.optimize import Bounds, LinearConstraint, NonlinearConstraint, OptimizeResult
+
+import gavel
+from gavel.scipy import minimize
 
 
 def distance(x, to):
@@ -22,7 +23,9 @@ def distance(x, to):
 )
 def test_each_kind_of_constraint(constraints, vectorized):
     bounds = [(0, None), (-5, 5)]
-    found = minimize(distance, bounds, (3,), constraints=constraints, vectorized=vectorized, restarts=1)
+    found = minimize(
+        distance, bounds, (3,), constraints=constraints, vectorized=vectorized, restarts=1
+    )
     assert isinstance(found, OptimizeResult)
     assert (found.success, found.maxcv, found.result.rigorous) == (True, 0, False)
     assert found.x == pytest.approx([1, 1], abs=1e-5)
@@ -40,6 +43,11 @@ def test_a_miss_is_no_success():
     never = NonlinearConstraint(lambda x: x[0], 2, 3)
     found = minimize(lambda x: x[0], [(0, 1)], constraints=never, max_evaluations=2000)
     assert (found.success, found.result.verdict, found.x, found.maxcv) == (False, "unknown", 1, 1)
+
+
+def test_a_complex_value_is_undefined():
+    root = {"type": "ineq", "fun": lambda x: float(x[0]) ** 0.5}
+    assert 0 <= minimize(lambda x: x[0], [(-1, 1)], constraints=root, restarts=1).x[0] < 1e-6
 
 
 def test_an_exception_comes_out_as_it_is():

@@ -11,11 +11,12 @@ from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 
-import gavel
 import numpy as np
 import pandas
 import pytest
 import sympy
+
+import gavel
 
 ROOT = Path(__file__).parents[2]
 ENDLESS = ROOT / "bench/problems/trig8/mixing-near.json"
@@ -30,6 +31,7 @@ def on_unit_interval(**more):
     [
         (0.1, "feasible"),
         (np.float32(0.1), "feasible"),
+        (np.nextafter(np.longdouble("0.1"), 0), "infeasible"),
         ("0.1", "infeasible"),
         (Fraction(1, 10), "infeasible"),
         (Decimal("0.1"), "infeasible"),
@@ -124,7 +126,9 @@ def test_a_start_is_tried_first():
 
 
 def test_a_frame_comes_back_as_it_went_in():
-    table = pandas.DataFrame({"label": ["=A1", "NA", "θ,\n"], "a": [0.1, 1e-7, 2.0], "n": [1, 2, 3]})
+    table = pandas.DataFrame(
+        {"label": ["=A1", "NA", "θ,\n"], "a": [0.1, 1e-7, 2.0], "n": [1, 2, 3]}
+    )
     results = gavel.sweep(on_unit_interval(parameters={"a": 0}, constraints=["x > a"]), table)
     frame = results.to_pandas()
     assert frame[list(table)].to_dict() == table.to_dict()
@@ -132,6 +136,17 @@ def test_a_frame_comes_back_as_it_went_in():
     assert frame["x"][0] == results.result(0).point["x"]
     with pytest.raises(IndexError):
         results.result(3)
+
+
+def test_columns_are_read_by_value_and_labels_stay():
+    problem = on_unit_interval(parameters={"a": 0}, constraints=["x > a"])
+    table = {sympy.Symbol("a"): {0: 5.0, 1: 0.1}, "label": ["007", "1e3"]}
+    results = gavel.sweep(problem, table)
+    assert Fraction(results.table.cell(1, 0)) == Fraction(0.1)
+    assert list(results.to_pandas()["a"]) == [5, 0.1]
+    assert list(results.to_pandas()["label"]) == ["007", "1e3"]
+    with pytest.raises(TypeError, match="sequence"):
+        gavel.sweep(problem, {"a": "12"})
 
 
 def test_another_thread_can_stop_a_run():
@@ -155,7 +170,9 @@ def test_ctrl_c_raises():
 
 def test_the_stubs_name_what_the_module_has():
     def names(nodes):
-        found = (getattr(n, "name", None) or getattr(getattr(n, "target", n), "id", "_") for n in nodes)
+        found = (
+            getattr(n, "name", None) or getattr(getattr(n, "target", n), "id", "_") for n in nodes
+        )
         return {name for name in found if not name.startswith("_")}
 
     stubs = ast.parse(Path(gavel.__file__).with_name("_core.pyi").read_text()).body

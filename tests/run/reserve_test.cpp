@@ -2,8 +2,8 @@
 
 #include "run/solve.hpp"
 #include "support/backends.hpp"
-#include "support/files.hpp"
 #include "support/problems.hpp"
+#include "support/samples.hpp"
 
 namespace gavel::test {
 namespace {
@@ -47,15 +47,19 @@ TEST_CASE("a search moves to a card, and survives its failure at any call", "[re
 TEST_CASE("islands that were founded on a card come back to the CPU", "[reserve]") {
   const auto card = simulated_device();
   const bool fails = GENERATE(false, true);
+  card->seconds_for_a_wait = 10;
   std::stop_source stop;
   int epochs = 0;
   const auto count_epochs = [&](const Progress&) {
     if (++epochs == 3 && fails) card->fatal_call = 0;
     if (epochs == 6) stop.request_stop();
   };
-  const Options options{
-      .prove = false, .repair = false, .stop = stop.get_token(), .on_progress = count_epochs};
-  const Result result = solve_with(card, hopeless(), options, fails ? infinity : 0.2);
+  const Options options{.time_limit = std::chrono::hours(1),
+                        .prove = false,
+                        .repair = false,
+                        .stop = stop.get_token(),
+                        .on_progress = count_epochs};
+  const Result result = solve_with(card, hopeless(), options, fails ? infinity : 200);
   CHECK(result.backend == Backend::gpu);
   CHECK_FALSE(result.device.starts_with("simulated"));
   CHECK(result.evaluations > 1'000'000);

@@ -5,8 +5,8 @@
 #include <numbers>
 
 #include "support/catch.hpp"
-#include "support/files.hpp"
 #include "support/problems.hpp"
+#include "support/samples.hpp"
 
 namespace gavel::test {
 namespace {

@@ -5,7 +5,7 @@
 #include "kernels/kernel_source.hpp"
 #include "kernels/shared_library.hpp"
 #include "numeric/random.hpp"
-#include "support/files.hpp"
+#include "support/samples.hpp"
 
 namespace gavel::test {
 

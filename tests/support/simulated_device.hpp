@@ -20,12 +20,13 @@ class SimulatedDevice final : public Device {
   void fill_random(std::uint64_t seed, std::uint64_t first, std::uint32_t* words,
                    std::size_t count) override;
   void launch(std::span<const Launch> launches) override;
-  /// Slow enough that an epoch is queued in several parts.
-  double wait() override { return 0.01; }
+  double wait() override { return seconds_for_a_wait; }
   /// With the host's compiler, if `generates` is set.
   [[nodiscard]] Generated generate(const Tape& tape, const std::stop_token& stop) const override;
 
   std::size_t memory = std::size_t{32} << 20;
+  /// Slow enough that an epoch is queued in several parts.
+  double seconds_for_a_wait = 0.01;
   bool generates = false;
   /// From this call on, every call fails.
   std::uint64_t fatal_call = ~std::uint64_t{0};

@@ -5,8 +5,8 @@
 #include "gavel/gavel.hpp"
 #include "support/backends.hpp"
 #include "support/catch.hpp"
-#include "support/files.hpp"
 #include "support/problems.hpp"
+#include "support/samples.hpp"
 #include "sweep/jobs.hpp"
 
 namespace gavel::test {

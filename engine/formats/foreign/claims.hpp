@@ -9,6 +9,7 @@
 
 namespace gavel::foreign {
 
+// NOLINTNEXTLINE(performance-enum-size): the other values number the claims.
 enum class Claim : std::uint32_t { never, always };
 
 /// A claim with its negations worked in, and whether its equalities may have a tolerance.

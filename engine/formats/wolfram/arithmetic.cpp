@@ -114,7 +114,8 @@ std::optional<bool> Evaluator::folded_relation(Head head, Arguments sides) const
     return std::nullopt;
   }
   bool holds = true;
-  for (std::size_t step = is_mixed ? 2 : 1, k = step; k < sides.size(); k += step) {
+  const std::size_t step = is_mixed ? 2 : 1;
+  for (std::size_t k = step; k < sides.size(); k += step) {
     const Rational* left = terms_.literal(sides[k - step]);
     const Rational* right = terms_.literal(sides[k]);
     const Head relation = is_mixed ? as_head(sides[k - 1]) : head;

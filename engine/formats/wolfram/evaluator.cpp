@@ -93,7 +93,7 @@ TermId Evaluator::evaluate_symbol(TermId symbol) {
                 "use Join or Flatten");
   }
   if (as_head(symbol) != Head::other) return symbol;
-  Meaning& meaning = meaning_of(symbol);
+  const Meaning& meaning = meaning_of(symbol);
   if (meaning.value == no_term || meaning.value == symbol) {
     remember(symbol);
     return symbol;

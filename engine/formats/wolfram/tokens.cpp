@@ -63,6 +63,12 @@ Head constant_for(char32_t code) {
   }
 }
 
+bool is_space(Character character) {
+  if (!character.valid) return false;
+  return character.code < 0x80 ? is_ascii_space(static_cast<char>(character.code))
+                               : is_blank(character.code);
+}
+
 }  // namespace
 
 Place Tokens::since(std::size_t start) const {
@@ -94,9 +100,7 @@ Token Tokens::next(bool is_bracketed) {
       continue;
     }
     const Character character = first_written_character(text_.substr(offset_));
-    const bool is_space = character.code < 0x80 ? is_ascii_space(static_cast<char>(character.code))
-                                                : is_blank(character.code);
-    if (!character.valid || !is_space) return read_wide_operator(character);
+    if (!is_space(character)) return read_wide_operator(character);
     offset_ += character.bytes;
     if (!is_bracketed && (character.code == '\n' || character.code == '\r')) {
       return {new_line, since(offset_ - character.bytes)};

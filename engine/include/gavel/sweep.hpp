@@ -82,6 +82,8 @@ class Sweep {
   explicit Sweep(std::shared_ptr<const Store> store) : store_(std::move(store)) {}
 
   [[nodiscard]] const ParameterTable& table() const;
+  /// The columns that were swept.
+  [[nodiscard]] const std::vector<std::string>& parameters() const;
   /// False if a stop was requested before every row had its result.
   [[nodiscard]] bool is_complete() const;
   /// Empty for a row that was not finished.

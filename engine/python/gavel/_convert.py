@@ -28,10 +28,13 @@ def exact_text(value: Any) -> str:
         return str(int(value))
     if isinstance(value, numbers.Rational):
         return str(value)
-    if isinstance(value, numbers.Real | Decimal):
-        exact = value if isinstance(value, Decimal) else Decimal(float(value))
-        return str(exact) if exact.is_finite() else str(float(exact))
-    raise TypeError(f"{value!r} is neither a number nor text")
+    if isinstance(value, Decimal):
+        return str(value if value.is_finite() else float(value))
+    if isinstance(value, numbers.Real) and (float(value) == value or math.isnan(value)):
+        return exact_text(Decimal(float(value)))
+    if hasattr(value, "as_integer_ratio"):  # It has more digits than a float.
+        return "{}/{}".format(*value.as_integer_ratio())
+    raise TypeError(f"{value!r} is not text, or a number that can be taken exactly")
 
 
 def to_formula(value: Any) -> object:
@@ -68,6 +71,20 @@ def problem_text(description: Mapping[str, Any]) -> str:
     return _json_of({key: value for key, value in description.items() if key != "meta"})
 
 
+def _cells_of(column: Any, is_parameter: bool) -> Iterable[str]:
+    if isinstance(column, str | bytes | set):
+        raise TypeError(f"a column has to be a sequence of cells, and {column!r} is not")
+    cells = column.values() if isinstance(column, Mapping) else column
+    return map(exact_text if is_parameter else str, cells)
+
+
+def real_part(values: Any) -> Any:
+    """A value that is not real is undefined."""
+    import numpy as np
+
+    return np.where(values.imag == 0, values.real, np.nan)
+
+
 def table_of(problem: _core.Problem, table: Any, grid: Any) -> _core.ParameterTable:
     if table is None:
         result = _core.ParameterTable()
@@ -78,18 +95,20 @@ def table_of(problem: _core.Problem, table: Any, grid: Any) -> _core.ParameterTa
     else:
         parameters = set(problem.parameters)
         names = [str(name) for name, _ in table.items()]
-        columns = (map(exact_text if k in parameters else str, v) for k, v in table.items())
+        columns = (_cells_of(column, str(k) in parameters) for k, column in table.items())
         result = _core.ParameterTable(names, list(zip(*columns, strict=True)))
     for name, (first, last, count) in (grid or {}).items():
         result.add_grid(name, exact_text(first), exact_text(last), count)
     return result
 
 
-def _typed(cells: list[str]) -> list[Any]:
-    """Numbers, if they all are. Python's own parser gives back every digit."""
+def _typed(cells: list[str], is_label: bool) -> list[Any]:
+    """Numbers, if they all are and no label changes. Python's own parser keeps every digit."""
     for convert in (int, lambda cell: float(cell or "nan")):
         with contextlib.suppress(ValueError):
-            return list(map(convert, cells))
+            values = list(map(convert, cells))
+            if not is_label or list(map(str, values)) == cells:
+                return values
     return cells
 
 
@@ -101,6 +120,8 @@ def frame_of(sweep: _core.Sweep) -> Any:
     table = sweep.table
     for column in range(len(table.columns)):  # The CSV marks what a spreadsheet would run.
         columns[column] = [table.cell(row, column) for row in range(len(table))]
-    frame = pandas.DataFrame(dict(enumerate(map(_typed, columns)))).set_axis(names, axis=1)
+    labels = {k for k, name in enumerate(table.columns) if name not in sweep.parameters}
+    typed = {k: _typed(cells, k in labels) for k, cells in enumerate(columns)}
+    frame = pandas.DataFrame(typed).set_axis(names, axis=1)
     frame["uses_tolerance"] = frame["uses_tolerance"] == "true"
     return frame
