@@ -13,9 +13,11 @@ namespace {
 
 constexpr int channel = 0;
 /// So that a rank has the next in hand when it returns one.
-constexpr int loans_for_each_rank = 3;
-/// Rank 0 spends about a fiftieth of this on each loan.
-constexpr double loan_seconds_for_each_rank = 0.01;
+constexpr int loans_for_each_rank = 2;
+/// A loan costs rank 0 some milliseconds, so loans grow longer with the run.
+constexpr double first_loan_seconds_for_each_rank = 0.01;
+constexpr double share_of_the_run_for_a_loan = 0.04;
+constexpr double longest_loan_seconds = 2;
 constexpr double seconds_to_wait_for_farewell = 10;
 
 /// To rank 0.
@@ -174,7 +176,9 @@ class Follower final : public Crew {
     is_over_ = !order.part;
     if (!order.part) return;
     const auto start = Clock::now();
-    const double seconds = loan_seconds_for_each_rank * cluster_.size();
+    const double seconds = std::min(first_loan_seconds_for_each_rank * cluster_.size() +
+                                        share_of_the_run_for_a_loan * deadline.elapsed(),
+                                    longest_loan_seconds);
     tell({.loan = order.loan,
           .part =
               proof_ == nullptr ? *order.part : proof_->work_on(*order.part, seconds, deadline)});
