@@ -19,7 +19,8 @@ EASY_ROWS = (10_000, 100_000, 1_000_000)
 MOST_MEGABYTES = 200
 MOST_GROWTH = 13
 LEAST_GAIN_OF_TWO_RANKS = 1.7
-MPIRUN = ("mpirun", "--allow-run-as-root", "-n")
+# Without this setting, mpirun sleeps for 2 s after any exit status but 0.
+MPIRUN = ("mpirun", "--allow-run-as-root", "--mca", "odls_base_sigkill_timeout", 0, "-n")
 
 
 def timed(*command: object) -> tuple[float, list[Any]]:

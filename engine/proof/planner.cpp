@@ -17,6 +17,8 @@ constexpr std::size_t most_focuses = 24;
 constexpr double least_gain = 2;
 /// A tree this many times the work so far can wait for a later look.
 constexpr double horizon = 4096;
+/// Other cores and ranks wait while the present method is sampled.
+constexpr std::size_t widest_lone_sample = 4096;
 constexpr std::size_t levels_for_each_variable = 40;
 
 struct Estimate {
@@ -145,7 +147,8 @@ bool Planner::reconsider(std::uint64_t boxes, double cutoff, Workers& workers,
   std::unique_ptr<Bounder> bounder = make_bounder_(*method_.relaxation);
   const std::size_t tasks = std::min(methods.size(), bounder->most_tasks());
   const Estimate present =
-      estimate(method_, *bounder, cutoff, 2 * width, spent * horizon * least_gain, deadline);
+      estimate(method_, *bounder, cutoff, std::min(2 * width, widest_lone_sample),
+               spent * horizon * least_gain, deadline);
   bounder.reset();  // On a card, each holds up to a gigabyte.
   sampled_boxes_ += present.sampled_boxes;
   const double most = std::min((present.work - spent) / least_gain, spent * horizon);

@@ -25,6 +25,7 @@ pytestmark = pytest.mark.skipif(
     not GAVEL.with_name("libgavel_mpi.so").exists(), reason="this build has no MPI"
 )
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,vader"]
+MPIRUN += ["--mca", "odls_base_sigkill_timeout", "0"]
 
 
 def on_ranks(ranks, *words):
