@@ -12,10 +12,6 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-bool has(const std::string& text, std::string_view part) {
-  return text.find(part) != std::string::npos;
-}
-
 /// A certificate as its three lines and its tree.
 struct Parts {
   explicit Parts(const std::string& bytes) {

@@ -14,19 +14,14 @@ namespace gavel::test {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::json;
 
 struct Outcome {
-  [[nodiscard]] Json json() const { return Json::parse(out); }
+  [[nodiscard]] nlohmann::json json() const { return nlohmann::json::parse(out); }
 
   int status = 0;
   std::string out;
   std::string err;
 };
-
-bool has(const std::string& text, std::string_view part) {
-  return text.find(part) != std::string::npos;
-}
 
 /// Runs a shell command in which $gavel is the program and $tmp an empty folder.
 Outcome shell(std::string_view command) {
@@ -56,7 +51,7 @@ TEST_CASE("solve prints a result with the documented names", "[program]") {
       "1e5");
   REQUIRE(outcome.status == 0);
   CHECK(outcome.err.empty());
-  const Json result = outcome.json();
+  const nlohmann::json result = outcome.json();
   CHECK(result["verdict"] == "feasible");
   CHECK(result["point"]["gear"].dump() == "4");
   CHECK(result["constraints"][1]["name"] == "elbow");
@@ -81,7 +76,7 @@ TEST_CASE("with no point the status is 4, and the result holds no NaN", "[progra
       "$gavel solve - --json --no-proof --max-evals 1000 < "
       "tests/data/edge/undefined-everywhere.json");
   CHECK(outcome.status == 4);
-  const Json result = outcome.json();
+  const nlohmann::json result = outcome.json();
   CHECK(result["verdict"] == "unknown");
   CHECK(result["point"].is_null());
   CHECK(result["closest"].size() == 2);
@@ -93,7 +88,8 @@ TEST_CASE("an infeasible problem exits 3, and names its conflict", "[program]") 
       shell("$gavel solve tests/data/edge/contradictory-disc.json --json --explain");
   CHECK(outcome.status == 3);
   CHECK(outcome.json()["conflict"] ==
-        Json::parse(R"({"constraints": ["c1", "c2"], "needs_objective": false, "minimal": true})"));
+        nlohmann::json::parse(
+            R"({"constraints": ["c1", "c2"], "needs_objective": false, "minimal": true})"));
   CHECK(has(shell("$gavel solve tests/data/edge/contradictory-disc.json").out, "a^2 + b^2 <= 1"));
   CHECK(shell("$gavel solve problems/two-link-arm.json").out.starts_with("optimal"));
 }
@@ -120,11 +116,11 @@ TEST_CASE("eval takes a whole result, a point, and settings", "[program]") {
 TEST_CASE("compare runs each back end, and says why one is left out", "[program]") {
   const Outcome outcome = shell("$gavel compare problems/scalar-sector.json --json");
   REQUIRE(outcome.status == 0);
-  const Json comparison = outcome.json();
+  const nlohmann::json comparison = outcome.json();
   CHECK(comparison["agree"] == true);
   CHECK(comparison["runs"].size() == (has_card() ? 3 : 2));
   CHECK(comparison["runs"].size() + comparison["left_out"].size() == 3);
-  for (const Json& run : comparison["runs"]) {
+  for (const nlohmann::json& run : comparison["runs"]) {
     CHECK(run["verdict"] == "feasible");
     CHECK(run["disagreement"] < 1e-11);
   }

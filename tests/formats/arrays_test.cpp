@@ -16,7 +16,7 @@ std::string with_arrays(std::string_view more) {
       more);
 }
 
-std::optional<double> value_of(std::string_view formula) {
+std::optional<double> value_with_arrays(std::string_view formula) {
   const Problem problem = Problem::parse(with_arrays(fmt::format(R"("minimize": "{}")", formula)));
   const Point point{{"x[1]", "x[2]", "x[3]"}, {1, 2, 4}};
   CHECK(evaluate(converted(problem), point).objective == evaluate(problem, point).objective);
@@ -26,13 +26,13 @@ std::optional<double> value_of(std::string_view formula) {
 }  // namespace
 
 TEST_CASE("sums and products go over their ranges", "[arrays]") {
-  CHECK(value_of("sum(i in 1..n, w[i] * x[i])") == 28);
-  CHECK(value_of("2 * prod(i in 1..n, x[i] + 1)^2") == 1800);
-  CHECK(value_of("sum(i in 1..n, j in i + 1..n, x[i] * x[j])") == 14);
-  CHECK(value_of("sum(i in 1..2, prod(j in 1..2, m[i, j]) - i)") == 11);
-  CHECK(value_of("sum(i in 1..0, x[99]) + prod(i in 2..1, (x[0]))") == 1);
-  CHECK(value_of("sum(i in 0..n, h[i]) + x[mod(n, n) + 1] + x[w[1]]") == 6);
-  CHECK(value_of("sum(i in 1..2, sum(i in 1..3, i) * if(i == 2, 1, 0))") == 6);
+  CHECK(value_with_arrays("sum(i in 1..n, w[i] * x[i])") == 28);
+  CHECK(value_with_arrays("2 * prod(i in 1..n, x[i] + 1)^2") == 1800);
+  CHECK(value_with_arrays("sum(i in 1..n, j in i + 1..n, x[i] * x[j])") == 14);
+  CHECK(value_with_arrays("sum(i in 1..2, prod(j in 1..2, m[i, j]) - i)") == 11);
+  CHECK(value_with_arrays("sum(i in 1..0, x[99]) + prod(i in 2..1, (x[0]))") == 1);
+  CHECK(value_with_arrays("sum(i in 0..n, h[i]) + x[mod(n, n) + 1] + x[w[1]]") == 6);
+  CHECK(value_with_arrays("sum(i in 1..2, sum(i in 1..3, i) * if(i == 2, 1, 0))") == 6);
 }
 
 TEST_CASE("a count can be set, before or after other parameters", "[arrays]") {

@@ -15,12 +15,13 @@ const std::string& declarations() {
   return text;
 }
 
-Problem script(const std::string& commands) {
+Problem smtlib_script(const std::string& commands) {
   return Problem::parse(declarations() + commands, "p.smt2");
 }
 
 Result result_of(std::string_view formula) {
-  return settled(script(fmt::format("(assert (and (<= (- 9) x 9) (<= (- 9) n 9) {}))", formula)));
+  return settled(
+      smtlib_script(fmt::format("(assert (and (<= (- 9) x 9) (<= (- 9) n 9) {}))", formula)));
 }
 
 }  // namespace
@@ -65,7 +66,7 @@ TEST_CASE("SMT-LIB terms have the standard's values", "[smtlib]") {
     const Point point{{"x", "n", "p"}, {2, -7, 1}};
     const auto holds = [&](const std::string& claim) {
       const Problem problem =
-          script("(define-fun twice ((v Real)) Real (+ v v x)) (assert " + claim + ')');
+          smtlib_script("(define-fun twice ((v Real)) Real (+ v v x)) (assert " + claim + ')');
       CHECK(evaluate(converted(problem), point).solution == evaluate(problem, point).solution);
       return evaluate(problem, point).solution;
     };
@@ -94,7 +95,7 @@ TEST_CASE("a verdict on SMT-LIB holds in the standard's own meaning", "[smtlib]"
   }
   CHECK(result_of("(= x 0) (or (= x 0) (= (/ 1 x) 5))").verdict == feasible);
   CHECK(result_of("(< 1 x) (> (/ 1 x) 5)").verdict == infeasible);
-  CHECK(settled(script("(assert (<= 0 x 1)) (minimize (/ 1 x))")).verdict == feasible);
+  CHECK(settled(smtlib_script("(assert (<= 0 x 1)) (minimize (/ 1 x))")).verdict == feasible);
 }
 
 TEST_CASE("a result says whether it leans on the tolerance", "[smtlib]") {
@@ -110,7 +111,7 @@ TEST_CASE("a result says whether it leans on the tolerance", "[smtlib]") {
 TEST_CASE("a certificate covers the points in doubt, and its point is not one", "[smtlib]") {
   const TemporaryFolder folder;
   const auto path = folder.path() / "proof";
-  const Problem problem = script(
+  const Problem problem = smtlib_script(
       "(assert (<= 0 x 4)) (assert (<= 1 (* x x))) (assert (= n 0)) (minimize (+ x (/ 4 x)))");
   REQUIRE(solve(problem, {.certificate = path}).verdict == optimal);
   CHECK(verify(problem, path).holds);
@@ -131,7 +132,7 @@ TEST_CASE("deep and shared SMT-LIB formulas cost no stack, and do not blow up", 
   const std::string parity =
       repeated("(let ((p (xor p (= x 1) p p))) ", 300) + "p" + repeated(")", 300);
   for (const std::string& formula : {lets, parity}) {
-    const Problem problem = script("(assert " + formula + ')');
+    const Problem problem = smtlib_script("(assert " + formula + ')');
     CHECK(evaluate(problem, {{"x", "n", "p"}, {0, 0, 1}}).solution);
     CHECK(evaluate(converted(problem), {{"x", "n", "p"}, {0, 0, 1}}).solution);
     CHECK_FALSE(evaluate(converted(problem), {{"x", "n", "p"}, {1, 0, 0}}).solution);

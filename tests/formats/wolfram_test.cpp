@@ -15,7 +15,7 @@ using enum Verdict;
 Problem script(const std::string& text) { return Problem::parse(text, "p.wl"); }
 
 /// At x = 2, y = 3, after `setup`.
-double value_of(std::string_view formula, std::string_view setup = "") {
+double value_in_script(std::string_view formula, std::string_view setup = "") {
   const Problem problem = script(fmt::format("{}\nMinimize[{}, {{x, y}}]", setup, formula));
   const double value = evaluate(problem, {{"x", "y"}, {2, 3}}).objective.value_or(NAN);
   CHECK(evaluate(converted(problem), {{"x", "y"}, {2, 3}}).objective == value);
@@ -96,31 +96,34 @@ TEST_CASE("Wolfram formulas have the language's values", "[wolfram]") {
            {"Abs @ (x - y)", 1},
            {"With[{x = y}, x^2] + Module[{t = x}, t = t + 1; t]", 12}}) {
     CAPTURE(formula);
-    CHECK(std::abs(value_of(formula) - value) < 1e-14);
+    CHECK(std::abs(value_in_script(formula) - value) < 1e-14);
   }
 }
 
 TEST_CASE("Wolfram definitions take effect when the language says", "[wolfram]") {
-  CHECK(value_of("e", "e = a x; a = 5;") == 10);
-  CHECK(value_of("e", "a = 5; e = a x; a = 7;") == 10);
-  CHECK(value_of("e", "a = 5; e := a x; a = 7;") == 14);
-  CHECK(value_of("Sum[e, {i, 3}] + (e /. i -> 4)", "e = i^2 x;") == 60);
-  CHECK(value_of("u + e", "e = g^2; g := h; h = 1; u = e; h = y;") == 10);
-  CHECK(value_of("f[y] + f[0] + f[x, y]", "f[t_] := t^2; f[0] = 100; f[s_, t_] = s t;") == 115);
-  CHECK(value_of("f[{x, y}]", "f[{s_, t_}] := 1; f[{u_, v_}] := u - v") == -1);
-  CHECK(value_of("f[x][y]", "f[s_] := Function[x, x - s]") == 1);
-  CHECK(value_of("f[x]", "f[t_?NumericQ] := Module[{x = 1}, x + t]") == 3);
-  CHECK(value_of("s", "In[1]:= s = 0; Do[s = s + k x, {k, 3}]") == 12);
-  CHECK(value_of("Subscript[c, 1] + \\[Theta]", "Subscript[c, 1] = x; θ = y") == 5);
-  CHECK(value_of("e", "#!/usr/bin/env wolframscript\ne = x +\n y\n") == 5);
-  CHECK(value_of("Total[v] + s", "v = {}; s = 0; Table[AppendTo[v, i x]; s += y, {i, 2}];") == 12);
-  CHECK(value_of("f[y] + g[y]", "e = x^2; f[x_] := Evaluate[e]; g = Function[x, Evaluate[e]]") ==
-        18);
-  CHECK(value_of("f[x]", "f[a_?NumericQ] := Sum[(a - x)^2, {x, {1, 2, 3}}]") == 2);
-  CHECK(value_of("h", "g[e_] := Module[{t}, e t /. t -> 2]; h = Module[{t}, g[t] /. t -> 3]") == 6);
-  CHECK(value_of("x y /. r", "a = 1; r = y :> a; a = 2") == 4);
-  CHECK(value_of("Det[{{x, 1, 0}, {1, y, 1}, {0, 1, x}}]") == 8);
-  CHECK(value_of("x", "x = 1; ClearAll[\"Global`*\"]") == 2);
+  CHECK(value_in_script("e", "e = a x; a = 5;") == 10);
+  CHECK(value_in_script("e", "a = 5; e = a x; a = 7;") == 10);
+  CHECK(value_in_script("e", "a = 5; e := a x; a = 7;") == 14);
+  CHECK(value_in_script("Sum[e, {i, 3}] + (e /. i -> 4)", "e = i^2 x;") == 60);
+  CHECK(value_in_script("u + e", "e = g^2; g := h; h = 1; u = e; h = y;") == 10);
+  CHECK(value_in_script("f[y] + f[0] + f[x, y]", "f[t_] := t^2; f[0] = 100; f[s_, t_] = s t;") ==
+        115);
+  CHECK(value_in_script("f[{x, y}]", "f[{s_, t_}] := 1; f[{u_, v_}] := u - v") == -1);
+  CHECK(value_in_script("f[x][y]", "f[s_] := Function[x, x - s]") == 1);
+  CHECK(value_in_script("f[x]", "f[t_?NumericQ] := Module[{x = 1}, x + t]") == 3);
+  CHECK(value_in_script("s", "In[1]:= s = 0; Do[s = s + k x, {k, 3}]") == 12);
+  CHECK(value_in_script("Subscript[c, 1] + \\[Theta]", "Subscript[c, 1] = x; θ = y") == 5);
+  CHECK(value_in_script("e", "#!/usr/bin/env wolframscript\ne = x +\n y\n") == 5);
+  CHECK(value_in_script("Total[v] + s",
+                        "v = {}; s = 0; Table[AppendTo[v, i x]; s += y, {i, 2}];") == 12);
+  CHECK(value_in_script("f[y] + g[y]",
+                        "e = x^2; f[x_] := Evaluate[e]; g = Function[x, Evaluate[e]]") == 18);
+  CHECK(value_in_script("f[x]", "f[a_?NumericQ] := Sum[(a - x)^2, {x, {1, 2, 3}}]") == 2);
+  CHECK(value_in_script(
+            "h", "g[e_] := Module[{t}, e t /. t -> 2]; h = Module[{t}, g[t] /. t -> 3]") == 6);
+  CHECK(value_in_script("x y /. r", "a = 1; r = y :> a; a = 2") == 4);
+  CHECK(value_in_script("Det[{{x, 1, 0}, {1, y, 1}, {0, 1, x}}]") == 8);
+  CHECK(value_in_script("x", "x = 1; ClearAll[\"Global`*\"]") == 2);
   CHECK(script("e = x\n + y\nMinimize[e, {x, y}]")
             .notes()
             .at(0)
@@ -180,7 +183,7 @@ TEST_CASE("a result's Wolfram rules paste back", "[wolfram]") {
   CAPTURE(rules);
   CHECK(rules.find("k -> 1/10,") != std::string::npos);
   CHECK(rules.find("t -> Divide[Pi, 4]") != std::string::npos);
-  CHECK(value_of("Boole[" + conditions + " /. rules]", "rules = " + rules) == 1);
+  CHECK(value_in_script("Boole[" + conditions + " /. rules]", "rules = " + rules) == 1);
 }
 
 TEST_CASE("what the Wolfram reader does not take is refused by name and position", "[wolfram]") {

@@ -156,6 +156,7 @@ def test_another_thread_can_stop_a_run():
 
 
 def test_ctrl_c_raises():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     problem, seen = gavel.Problem.load(ENDLESS), []
 
     def press_once(progress):

@@ -16,7 +16,7 @@ Options within(std::uint64_t evaluations) {
   return {.time_limit = std::chrono::minutes(10), .max_evaluations = evaluations, .prove = false};
 }
 
-Result solved(const std::string& text, const Options& options = within(300'000)) {
+Result solved_text(const std::string& text, const Options& options = within(300'000)) {
   const Problem problem = Problem::parse(text);
   Result result = solve(problem, options);
   REQUIRE(result.verdict == Verdict::feasible);
@@ -103,19 +103,19 @@ TEST_CASE("a run stops for the reason that it gives", "[solve]") {
   const std::string text =
       R"({"variables": {"x": [0, 9]}, "maximize": "10 - x", "constraints": ["x >= 1"]})";
   Options options = within(1'000'000);
-  CHECK(solved(text, options).stopped_by == StopReason::restarts);
+  CHECK(solved_text(text, options).stopped_by == StopReason::restarts);
   for (const double reachable : {5.0, 9.0}) {
     options.target = reachable;
-    const Result result = solved(text, options);
+    const Result result = solved_text(text, options);
     CHECK(result.stopped_by == StopReason::target);
     CHECK(result.objective >= reachable);
   }
   options.target = 9.5;
-  CHECK(solved(text, options).stopped_by == StopReason::max_evals);
+  CHECK(solved_text(text, options).stopped_by == StopReason::max_evals);
   options.max_evaluations.reset();
   options.time_limit = std::chrono::milliseconds(20);
   CHECK(solve(Problem::parse(text), options).stopped_by == StopReason::time_limit);
-  CHECK(solved(R"({"variables": {"x": [0, 9]}})").stopped_by == StopReason::solution);
+  CHECK(solved_text(R"({"variables": {"x": [0, 9]}})").stopped_by == StopReason::solution);
   CHECK(solve(Problem::parse(R"({"variables": {"n": {"bounds": [0.2, 0.8], "integer": true}}})"),
               within(9))
             .stopped_by == StopReason::empty_domain);
@@ -127,7 +127,7 @@ TEST_CASE("a stop request returns the best point so far", "[solve]") {
   options.on_progress = [&](const Progress& progress) {
     if (progress.has_point) source.request_stop();
   };
-  CHECK(solved(R"({"variables": {"x": [0, 9]}, "minimize": "x"})", options).stopped_by ==
+  CHECK(solved_text(R"({"variables": {"x": [0, 9]}, "minimize": "x"})", options).stopped_by ==
         StopReason::interrupted);
   const Result stopped_at_once =
       solve(Problem::load("bench/problems/trig8/waves-long.json"), {.stop = source.get_token()});
@@ -139,9 +139,10 @@ TEST_CASE("an optimum on a boundary passes a floating-point check too", "[solve]
   for (std::uint64_t seed = 1; seed <= 20; ++seed) {
     Options options = within(20'000);
     options.seed = seed;
-    const Result result = solved(R"({"variables": {"x": [0, 9], "y": [0, 9]}, "maximize": "x + 2*y",
+    const Result result =
+        solved_text(R"({"variables": {"x": [0, 9], "y": [0, 9]}, "maximize": "x + 2*y",
         "constraints": ["1e6 + 0.1*x*x + 0.3*y*y <= 1000001.7", "sin(x) > 0.99"]})",
-                                 options);
+                    options);
     const double x = result.point.at("x");
     const double y = result.point.at("y");
     CAPTURE(seed);
@@ -154,12 +155,12 @@ TEST_CASE("an optimum on a boundary passes a floating-point check too", "[solve]
 TEST_CASE("centering maximizes the smallest scaled margin", "[solve]") {
   Options options = within(300'000);
   options.center = true;
-  const Result box = solved(
+  const Result box = solved_text(
       R"({"variables": {"x": [0, 10]}, "minimize": "x", "constraints": ["x > 2", "1000*x <= 4000"]})",
       options);
   CHECK(std::abs(box.point.at("x") - 3) < 1e-6);
   CHECK(box.objective == box.point.at("x"));
-  const Result disc = solved(
+  const Result disc = solved_text(
       R"({"variables": {"x": [-5, 5], "y": [-5, 5]}, "constraints": ["(x - 1)^2 + (y - 3)^2 <= 4", "x == y"]})",
       options);
   CHECK(std::abs(disc.point.at("x") - 2) < 1e-4);
@@ -168,7 +169,7 @@ TEST_CASE("centering maximizes the smallest scaled margin", "[solve]") {
 TEST_CASE("weights steer the search, and never the verdict", "[solve]") {
   for (const char* weight : {"1e-9", "1", "1e300"}) {
     CAPTURE(weight);
-    const Result result = solved(fmt::format(
+    const Result result = solved_text(fmt::format(
         R"({{"variables": {{"x": [0, 9]}}, "minimize": "x", "constraints": [{{"expr": "x >= 5", "weight": {}}}]}})",
         weight));
     CHECK(std::abs(objective_of(result) - 5) < 1e-9);
@@ -176,28 +177,29 @@ TEST_CASE("weights steer the search, and never the verdict", "[solve]") {
 }
 
 TEST_CASE("awkward problems are solved", "[solve]") {
-  CHECK(
-      solved(R"({"variables": {"x": ["-inf", "inf"]}, "constraints": ["1e12 < x < 1.000001e12"]})")
-          .point.at("x") > 1e12);
-  CHECK(solved(R"({"variables": {"x": [-1e308, 1e308]}, "constraints": ["sqrt(1 - x^2) > 0.5"]})")
+  CHECK(solved_text(
+            R"({"variables": {"x": ["-inf", "inf"]}, "constraints": ["1e12 < x < 1.000001e12"]})")
+            .point.at("x") > 1e12);
+  CHECK(solved_text(
+            R"({"variables": {"x": [-1e308, 1e308]}, "constraints": ["sqrt(1 - x^2) > 0.5"]})")
             .point.at("x") < 1);
   CHECK(
-      solved(
+      solved_text(
           R"({"variables": {"n": {"bounds": ["-inf", "inf"], "integer": true}}, "constraints": ["n^3 == -1860867"]})")
           .point.at("n") == -123);
   CHECK(
-      solved(
+      solved_text(
           R"({"variables": {"n": {"bounds": [0, 9], "integer": true}}, "minimize": "n", "constraints": ["0.1*n > 0.3", "n != 4"]})")
           .objective == 5);
   CHECK(
-      solved(
+      solved_text(
           R"({"variables": {"x": [0, 3]}, "constraints": [{"expr": "x^2 == 2.25", "tolerance": 0}]})")
           .point.at("x") == 1.5);
   CHECK(
-      solved(
+      solved_text(
           R"({"variables": {"a": [0.1, 0.1], "x": [0, 1]}, "constraints": ["sqrt(a + 0.7 - 0.8) + x > 0.999"]})")
           .point.at("a") == 0.1);
-  CHECK(objective_of(solved(R"({"variables": {"x": ["-inf", 0]}, "minimize": "x"})")) < -1e9);
+  CHECK(objective_of(solved_text(R"({"variables": {"x": ["-inf", 0]}, "minimize": "x"})")) < -1e9);
 }
 
 TEST_CASE("hundreds of variables are refined in blocks", "[solve]") {
@@ -207,9 +209,9 @@ TEST_CASE("hundreds of variables are refined in blocks", "[solve]") {
     variables += fmt::format(R"(, "x{}": [-2, 2])", k);
     constraints += fmt::format(R"(, "x{} + x{}^2 <= 0.1")", k - 1, k);
   }
-  CHECK(
-      solved(fmt::format(R"({{"variables": {{{}}}, "constraints": [{}]}})", variables, constraints))
-          .point.values.size() == 200);
+  CHECK(solved_text(
+            fmt::format(R"({{"variables": {{{}}}, "constraints": [{}]}})", variables, constraints))
+            .point.values.size() == 200);
 }
 
 TEST_CASE("the caller's rounding mode neither matters nor changes", "[solve]") {

@@ -17,6 +17,10 @@ inline std::vector<std::filesystem::path> files_in(const char* folder) {
   return files;
 }
 
+inline bool has(const std::string& text, std::string_view part) {
+  return text.find(part) != std::string::npos;
+}
+
 inline std::string contents_of(const std::filesystem::path& path) {
   return (std::ostringstream() << std::ifstream(path, std::ios::binary).rdbuf()).str();
 }
