@@ -137,15 +137,20 @@ double evaluations_per_second(const Landscape& landscape, Population& population
 }
 
 /// A card is first given time to change over to its compiled kernels.
-double evaluations_per_second(const Landscape& landscape, const Options& options) {
-  Session session(options);
-  const SearchSize size = size_search(landscape, options, session.suitable_islands());
-  const std::unique_ptr<Population> population = session.populate(landscape, size, options.seed);
-  const Deadline patience = Deadline().within(options.backend == Backend::gpu ? 20 : 0);
+std::unique_ptr<Population> ready_population(const Landscape& landscape, Session& session,
+                                             const SearchSize& size) {
+  std::unique_ptr<Population> population = session.populate(landscape, size, 1);
+  const Deadline patience = Deadline().within(session.backend() == Backend::gpu ? 20 : 0);
   while (!population->device().ends_with("compiled") && !patience.passed()) {
     static_cast<void>(population->evaluate(sample_points(landscape.genes, 1, 1)));
   }
-  return evaluations_per_second(landscape, *population, size);
+  return population;
+}
+
+double evaluations_per_second(const Landscape& landscape, const Options& options) {
+  Session session(options);
+  const SearchSize size = size_search(landscape, options, session.suitable_islands());
+  return evaluations_per_second(landscape, *ready_population(landscape, session, size), size);
 }
 
 /// On one core. Evaluation is timed inside the generations, where the cache is as they leave it.
@@ -171,6 +176,18 @@ Json time_overhead(const Landscape& landscape) {
       {"instructions", landscape.tape.instructions.size()}, {"ns", 1e9 / rate}, {"share", share}};
 }
 
+/// By the card's own clock, so without transfers.
+double ns_on_card(const Landscape& landscape) {
+  const Options options{.backend = Backend::gpu};
+  Session session(options);
+  const auto population = ready_population(
+      landscape, session, size_search(landscape, options, session.suitable_islands()));
+  const Table points = sample_points(landscape.genes, 1 << 22, 1);
+  const double before = population->times().compute;
+  static_cast<void>(population->evaluate(points));
+  return 1e9 * (population->times().compute - before) / static_cast<double>(points.columns);
+}
+
 Json time_generations(const Landscape& landscape, std::optional<int> islands) {
   Json result;
   for (const Backend backend : {Backend::cpu, Backend::gpu}) {
@@ -180,6 +197,9 @@ Json time_generations(const Landscape& landscape, std::optional<int> islands) {
     } catch (const BackendError& error) {
       entry = error.what();
     }
+  }
+  if (result["gpu"].is_number() && !islands) {
+    result["ns_to_evaluate_on_card"] = ns_on_card(landscape);
   }
   return result;
 }

@@ -50,9 +50,7 @@ ExpressionParser Editor::parse(Phrase phrase) {
     if (const std::optional<MissingName> missing = parser.read()) {
       throw unknown_name(*missing, *model_);
     }
-    if (text.find('[') == std::string_view::npos && text.find("..") == std::string_view::npos) {
-      return parser;
-    }
+    if (!expander.depends_on_any_parameter()) return parser;
     for (const Parameter& parameter : model_->parameters) {
       if (parameter.is_structural || !expander.depends_on(parameter.node)) continue;
       throw ExpressionError({0, text.size()},

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "formats/lexer.hpp"
 #include "model/folding.hpp"
 
@@ -53,6 +55,11 @@ long Expander::whole(NodeId node, Span where) {
   if (value && is_integer(*value) && abs(*value) <= largest_index) return value->get_num().get_si();
   throw ExpressionError(where, "an index has to be a whole number, of at most a billion",
                         "make it from whole numbers and parameters, with floor if need be");
+}
+
+bool Expander::depends_on_any_parameter() const {
+  return std::ranges::any_of(
+      values_, [&](const auto& entry) { return (*graph_)[entry.first].op == Op::Parameter; });
 }
 
 void Expander::spend(std::size_t characters, double foreseen, Span where) {

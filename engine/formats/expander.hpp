@@ -22,6 +22,7 @@ class Expander {
   /// Notes that the model's shape hangs on the parameters in `constant`.
   void depend_on(NodeId constant) { static_cast<void>(rational(constant)); }
   [[nodiscard]] bool depends_on(NodeId parameter) const { return values_.contains(parameter); }
+  [[nodiscard]] bool depends_on_any_parameter() const;
 
   /// Counts text that is read again. Throws `ExpressionError` if that, or what is `foreseen`
   /// beyond it, passes the limit.

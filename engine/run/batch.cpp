@@ -17,11 +17,21 @@ Tape tape_of_margins(const Model& model) {
   std::vector<NodeId> roots{model.objective.value_or(model.cost)};
   for (const Constraint& constraint : model.constraints) roots.push_back(constraint.margin);
   const std::vector<NodeId> fixed(model.variables.size(), no_node);
-  const Formulas formulas = simplify(model.graph, roots, fixed, {});
+  const Formulas formulas = expand_angles(simplify(model.graph, roots, fixed, {}), {});
   Tape tape = compile_tape(formulas, {});
   std::ranges::copy(constant_values(model.graph, formulas.uniforms, fixed, {}),
                     tape.constants.begin());
   return tape;
+}
+
+void count_choices(const Variable& variable, std::span<double> values) {
+  for (double& value : values) {
+    const std::optional<double> coordinate = variable.coordinate_of(value);
+    if (!coordinate) {
+      throw InputError(fmt::format("error: {} is not among a variable's values", value));
+    }
+    value = *coordinate;
+  }
 }
 
 }  // namespace
@@ -46,14 +56,11 @@ Batch evaluate_batch(const Problem& problem, std::span<const double> points) {
   for (std::size_t first = 0; first < count; first += tile_width) {
     const std::size_t columns = std::min(tile_width, count - first);
     for (std::size_t row = 0; row < variables; ++row) {
+      const std::span values(inputs.get() + row * tile_width, tile_width);
       for (std::size_t k = 0; k < tile_width; ++k) {
-        const double value = points[(first + std::min(k, columns - 1)) * variables + row];
-        const std::optional<double> coordinate = model.variables[row].coordinate_of(value);
-        if (!coordinate) {
-          throw InputError(fmt::format("error: {} is not among a variable's values", value));
-        }
-        inputs.get()[row * tile_width + k] = *coordinate;
+        values[k] = points[(first + std::min(k, columns - 1)) * variables + row];
       }
+      if (!model.variables[row].choices.empty()) count_choices(model.variables[row], values);
     }
     evaluator.evaluate({inputs.get(), outputs.get(), tile_width, slots.get()}, columns);
     for (std::size_t k = 0; k < columns; ++k) {

@@ -220,7 +220,7 @@ TEST_CASE("what the Wolfram reader does not take is refused by name and position
        {"y = 3; Minimize[(x - y)^2, {x, y}]", "is not a variable"},
        {"Minimize[x, x", "never closed"},
        {"(* a (* b *)", "a comment that is never closed"},
-       {"\\!\\(\\*SuperscriptBox[\\(x\\), \\(2\\)]\\)", "InputForm"},
+       {R"(\!\(\*SuperscriptBox[\(x\), \(2\)]\))", "InputForm"},
        {"f[t_] := f[t + 1]; Minimize[f[x], x]", "deeper than the limit"},
        {repeated("(", 100'000), "deeper than the limit"},
        {"Minimize[Sum[x, {i, 10^9}], x]", "steps"},

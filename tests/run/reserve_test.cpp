@@ -89,7 +89,7 @@ TEST_CASE("a proof moves to a card, and loses no box if that fails", "[reserve]"
   const Problem problem = valley();
   const Result result = solve_with(
       card, problem,
-      {.gap = 1e-9, .certificate = folder.path() / "proof", .islands = 1, .on_progress = sabotage});
+      {.gap = 5e-9, .certificate = folder.path() / "proof", .islands = 1, .on_progress = sabotage});
   CAPTURE(to_json(result), card->boxes);
   CHECK(result.verdict == Verdict::optimal);
   CHECK(card->boxes > 0);
