@@ -1,7 +1,8 @@
 #include "run/crew.hpp"
 
 #include <algorithm>
-#include <deque>
+#include <map>
+#include <ranges>
 #include <thread>
 
 #include "gavel/error.hpp"
@@ -22,10 +23,10 @@ constexpr double seconds_to_wait_for_farewell = 10;
 
 /// To rank 0.
 struct Note {
-  void serialize(auto& archive) { archive(fingerprint, point, loan, part, evaluations); }
+  void serialize(auto& archive) { archive(fingerprint, offer, loan, part, evaluations); }
 
   std::string fingerprint{};  ///< In the first.
-  std::vector<double> point{};
+  std::optional<Offer> offer{};
   std::uint64_t loan = 0;
   std::optional<ProofPart> part{};
   std::optional<std::uint64_t> evaluations{};  ///< In the last.
@@ -71,7 +72,7 @@ class Leader final : public Crew {
     if (proof_ != nullptr) proof_->describe(progress);
   }
 
-  Legacy leave(std::span<const double> /*best*/, std::uint64_t /*evaluations*/,
+  Legacy leave(const Standing& /*standing*/, std::uint64_t /*evaluations*/,
                const Deadline& /*deadline*/) override {
     for (int rank = 1; rank < cluster_.size(); ++rank) {
       cluster_.send(rank, channel, packed(Order{}));
@@ -82,13 +83,14 @@ class Leader final : public Crew {
       while (std::optional<std::string> message =
                  await_message(cluster_, rank, channel, patience)) {
         const auto note = unpacked<Note>(std::move(*message));
-        if (!note.point.empty()) points_.push_back(note.point);
+        if (note.offer) offers_[rank] = *note.offer;
         if (!note.evaluations) continue;
         evaluations += *note.evaluations;
         break;
       }
     }
-    return {evaluations, std::move(points_)};
+    const auto offers = std::views::values(offers_);
+    return {evaluations, {offers.begin(), offers.end()}};
   }
 
  private:
@@ -111,7 +113,10 @@ class Leader final : public Crew {
       require_same_run(fingerprint_, note.fingerprint);
       wanted_[rank] = loans_for_each_rank;
     }
-    if (!note.point.empty()) points_.push_back(std::move(note.point));
+    if (note.offer) {
+      points_.push_back(note.offer->point);
+      offers_[rank] = std::move(*note.offer);
+    }
     if (!note.part) return;
     proof_->take_back(note.loan, *note.part);
     ++wanted_[rank];
@@ -122,7 +127,8 @@ class Leader final : public Crew {
   ProofRun* proof_ = nullptr;
   std::vector<int> wanted_;  // Loans, by rank.
   std::uint64_t last_loan_ = 0;
-  std::vector<std::vector<double>> points_;
+  std::vector<std::vector<double>> points_;  // That the search has yet to see.
+  std::map<int, Offer> offers_;              // The last of each rank, which is its best.
 };
 
 class Follower final : public Crew {
@@ -137,7 +143,7 @@ class Follower final : public Crew {
 
   std::vector<double> advance(double work, const Standing& standing,
                               const Deadline& deadline) override {
-    offer(standing.best);
+    offer(standing);
     credit_ = std::min(credit_, 0.0) + work * share_;
     while (credit_ >= 0 && !is_over_ && !deadline.passed()) {
       std::optional<std::string> message = cluster_.receive(0, channel);
@@ -153,9 +159,9 @@ class Follower final : public Crew {
   [[nodiscard]] bool may_still_settle() const override { return true; }
   void describe(Progress& /*progress*/) const override {}
 
-  Legacy leave(std::span<const double> best, std::uint64_t evaluations,
+  Legacy leave(const Standing& standing, std::uint64_t evaluations,
                const Deadline& deadline) override {
-    offer(best);
+    offer(standing);
     while (!is_over_) {
       obey(unpacked<Order>(await_message(cluster_, 0, channel, {}).value_or("")), deadline);
     }
@@ -166,10 +172,10 @@ class Follower final : public Crew {
  private:
   void tell(const Note& note) { cluster_.send(0, channel, packed(note)); }
 
-  void offer(std::span<const double> best) {
-    if (std::ranges::equal(best, offered_)) return;
-    offered_.assign(best.begin(), best.end());
-    tell({.point = offered_});
+  void offer(const Standing& standing) {
+    if (standing.best.empty() || std::ranges::equal(standing.best, offered_)) return;
+    offered_.assign(standing.best.begin(), standing.best.end());
+    tell({.offer = Offer{standing.best_cost.value_or(infinity), offered_}});
   }
 
   void obey(const Order& order, const Deadline& deadline) {

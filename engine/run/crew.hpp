@@ -21,11 +21,11 @@ class Crew : public Partner {
   /// What the other ranks leave with rank 0.
   struct Legacy {
     std::uint64_t evaluations = 0;
-    std::vector<std::vector<double>> points;  ///< Those that came too late for its search.
+    std::vector<Offer> offers;  ///< The best of each, which its search may have had no time for.
   };
 
   /// Call it once, however the search ended.
-  virtual Legacy leave(std::span<const double> best, std::uint64_t evaluations,
+  virtual Legacy leave(const Standing& standing, std::uint64_t evaluations,
                        const Deadline& deadline) = 0;
 };
 

@@ -59,9 +59,8 @@ class Run {
     } catch (const OutOfTime&) {
       result_.stopped_by =
           deadline_.interrupted() ? StopReason::interrupted : StopReason::time_limit;
-      SearchOutcome nothing;
-      leave_crew(nothing);
     }
+    leave_crew({}, 0);  // If no search did.
     if (certificate_) {
       result_.certificate = certificate_->finish(loose_ ? *loose_ : model_, result_, coordinates_);
     }
@@ -102,7 +101,6 @@ class Run {
       std::ranges::move(starts_of(landscape, options), std::back_inserter(starts));
       outcome = search_and_prove(landscape, options, starts);
     }
-    leave_crew(outcome);
     if (outcome.best) {
       report(landscape, outcome.best->point, outcome.best->check);
     } else if (!outcome.closest.empty()) {
@@ -137,6 +135,7 @@ class Run {
     if (crew_) {
       crew_->begin(proof);
       links.partner = crew_.get();
+      links.on_end = std::bind_front(&Run::leave_crew, this);
     }
     return run_search(landscape, options, links);
   }
@@ -149,20 +148,11 @@ class Run {
     proof_.emplace(*proved, session_, options, certificate_ ? &*certificate_ : nullptr);
   }
 
-  void leave_crew(SearchOutcome& outcome) {
-    if (!crew_) return;
-    const Crew::Legacy legacy = std::exchange(crew_, {})->leave(
-        outcome.best ? outcome.best->point : std::span<const double>(), result_.evaluations,
-        deadline_);
+  std::vector<Offer> leave_crew(const Standing& standing, std::uint64_t evaluations) {
+    if (!crew_) return {};
+    Crew::Legacy legacy = std::exchange(crew_, {})->leave(standing, evaluations, deadline_);
     result_.evaluations += legacy.evaluations;
-    for (const std::vector<double>& point : legacy.points) {
-      if (!landscape_ || point.size() != model_.variables.size()) continue;
-      Check check = last_check(*landscape_, point);
-      const double cost = model_.maximize ? -check.objective.ends.low : check.objective.ends.high;
-      if (!check.solution || !(cost < outcome.best_cost.value_or(infinity))) continue;
-      outcome.best = {point, std::move(check)};
-      outcome.best_cost = cost;
-    }
+    return std::move(legacy.offers);
   }
 
   void record(const Progress& progress) {

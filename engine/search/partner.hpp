@@ -16,6 +16,14 @@ struct Standing {
   bool is_done = false;          ///< It would have stopped by itself.
 };
 
+/// A point that was verified elsewhere, and the most that it was found to cost there.
+struct Offer {
+  void serialize(auto& archive) { archive(cost, point); }
+
+  double cost = 0;
+  std::vector<double> point{};
+};
+
 /// Work that runs between a search's epochs, and may settle the problem: in practice, a proof.
 /// `best_cost` is the most that the best verified point may cost.
 class Partner {

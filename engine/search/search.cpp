@@ -53,13 +53,15 @@ class Search {
     }
     while (!reason_to_stop()) run_epoch();
     judge_.check_last_candidate(final_deadline_.last_chance());
-    pause(/*is_last=*/true);
+    const StopReason reason = reason_to_stop().value_or(StopReason::time_limit);
+    pause(/*is_last=*/true);  // First, since `on_end` may wait for a rank that is lost.
+    if (links_.on_end) adopt_best_of(links_.on_end(standing(), evaluations_));
     const std::span spreads = penalties_.spreads();
     return {.best = judge_.best(),
             .best_cost = judge_.best_cost(),
             .closest = judge_.closest(),
             .spreads = {spreads.begin(), spreads.end()},
-            .stopped_by = reason_to_stop().value_or(StopReason::time_limit),
+            .stopped_by = reason,
             .evaluations = evaluations_,
             .restarts = archipelago_.restarts()};
   }
@@ -87,6 +89,16 @@ class Search {
       return saved;
     };
     if (links_.on_pause) links_.on_pause(state, is_last);
+  }
+
+  void adopt_best_of(std::vector<Offer> offers) {
+    const std::optional<double> before = judge_.best_cost();
+    std::ranges::sort(offers, {}, &Offer::cost);
+    for (const Offer& offer : offers) {
+      if (judge_.best() && offer.cost >= judge_.best_cost().value_or(infinity)) break;
+      judge_.adopt(offer.point, final_deadline_.last_chance());
+    }
+    if (judge_.best_cost() != before) pause(/*is_last=*/true);
   }
 
   /// The sample is the same for every seed, so that scales belong to the problem.
@@ -202,10 +214,12 @@ class Search {
   void let_partner_follow(double work) {
     work_ += work;
     if (partner_ == nullptr || succeeded()) return;
+    take_up(partner_->advance(work, standing(), deadline_));
+  }
+
+  [[nodiscard]] Standing standing() const {
     const std::optional<Solution>& best = judge_.best();
-    const Standing standing{judge_.best_cost(), best ? best->point : std::span<const double>(),
-                            is_fruitless()};
-    take_up(partner_->advance(work, standing, deadline_));
+    return {judge_.best_cost(), best ? best->point : std::span<const double>(), is_fruitless()};
   }
 
   void repair(double islands_work) {

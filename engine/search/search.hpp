@@ -37,6 +37,9 @@ struct SearchLinks {
   const SearchState* resumed = nullptr;
   /// Called between epochs and at the end, with the means to get the search's state.
   std::function<void(const std::function<SearchState()>& state, bool is_last)> on_pause{};
+  /// Called once the search has stopped. What it returns is verified outside any limit on
+  /// evaluations, and may still become the best point.
+  std::function<std::vector<Offer>(const Standing&, std::uint64_t evaluations)> on_end{};
 };
 
 /// Evolves the islands, refines their elites meanwhile, and verifies what comes out.

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include <condition_variable>
 #include <deque>
 #include <future>
 #include <map>
@@ -5,12 +8,15 @@
 
 #include "gavel/gavel.hpp"
 #include "support/catch.hpp"
+#include "support/samples.hpp"
 
 namespace gavel::test {
 namespace {
 
 struct Mailboxes {
   std::mutex mutex;
+  std::condition_variable arrival;
+  std::array<int, 2> sent{};  ///< By rank.
   std::map<std::array<int, 3>, std::deque<std::string>> queues;
 };
 
@@ -24,6 +30,8 @@ class ThreadRank final : public Cluster {
   void send(int to, int channel, std::string message) override {
     const std::scoped_lock lock(mail_->mutex);
     mail_->queues[{rank_, to, channel}].push_back(std::move(message));
+    ++mail_->sent.at(rank_);
+    mail_->arrival.notify_all();
   }
   std::optional<std::string> receive(int from, int channel) override {
     const std::scoped_lock lock(mail_->mutex);
@@ -39,9 +47,14 @@ class ThreadRank final : public Cluster {
   int rank_;
 };
 
-std::array<Result, 2> on_two_ranks(const Problem& problem, std::array<Options, 2> options) {
+/// Each rank starts once the other has sent the number of messages in its `head_start`.
+std::array<Result, 2> on_two_ranks(const Problem& problem, std::array<Options, 2> options,
+                                   std::array<int, 2> head_start = {}) {
   Mailboxes mail;
   const auto run = [&](int rank) {
+    std::unique_lock lock(mail.mutex);
+    mail.arrival.wait(lock, [&] { return mail.sent.at(1 - rank) >= head_start.at(1 - rank); });
+    lock.unlock();
     ThreadRank cluster(mail, rank);
     options.at(rank).cluster = &cluster;
     options.at(rank).threads = 1;
@@ -60,12 +73,21 @@ TEST_CASE("only rank 0 gives a proof's verdict", "[cluster]") {
   CHECK(second.verdict == Verdict::unknown);
 }
 
-TEST_CASE("a point that reaches rank 0 after its search is not lost", "[cluster]") {
-  const Problem needle = Problem::parse(
-      R"({"variables": {"x": [0, 1]}, "constraints": ["floor(1e9 * x) == 123456789"]})");
-  const Options brief{.max_evaluations = 2, .prove = false};
-  const Options told{.prove = false, .starts = {{{"x"}, {0.1234567895}}}};
-  CHECK(on_two_ranks(needle, {brief, told})[0].verdict == Verdict::feasible);
+TEST_CASE("another rank's point is not lost, whenever it reaches rank 0", "[cluster]") {
+  // Rank 1 sends its fingerprint and then its point, and rank 0 sends only the order to end.
+  const auto head_start = GENERATE(std::array{0, 2}, std::array{1, 0}, std::array{0, 0});
+  const std::uint64_t evaluations = GENERATE(2, 3, 100);
+  const char* const goal = GENERATE("", R"(, "minimize": "x")", R"(, "maximize": "x")");
+  CAPTURE(head_start, evaluations, goal);
+  const Problem needle = Problem::parse(fmt::format(
+      R"({{"variables": {{"x": [0, 1]}}, "constraints": ["floor(1e9 * x) == 123456789"]{}}})",
+      goal));
+  const TemporaryFolder folder;
+  Options brief{.max_evaluations = evaluations, .prove = false};
+  brief.checkpoint = folder.path() / "run.checkpoint";
+  const Options told{.max_evaluations = 100, .prove = false, .starts = {{{"x"}, {0.1234567895}}}};
+  CHECK(on_two_ranks(needle, {brief, told}, head_start)[0].verdict == Verdict::feasible);
+  CHECK(solve(needle, brief).verdict == Verdict::feasible);  // The checkpoint has it too.
 }
 
 }  // namespace gavel::test
