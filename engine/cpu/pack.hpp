@@ -132,22 +132,29 @@ struct gavel::Lanes<gavel::GAVEL_LANES::Pack> {
   GAVEL_INLINE static Index to_index(Pack whole) {
     return BitCast(Indices(), Xor((whole + 0x1p52).v, Pack(0x1p52).v));
   }
-  GAVEL_INLINE static Pack gather(const double* from, Index index,
-                                  [[maybe_unused]] std::size_t length) {
-#if HWY_TARGET <= HWY_AVX3 && HWY_ARCH_X86
-    if (length == 64) {  // The usual row fits in registers, and shuffles beat a gather severalfold.
-      const auto part = [&](std::size_t k) {
-        return _mm512_permutex2var_pd(load(from + 16 * k).v.raw, index.raw,
-                                      load(from + 16 * k + 8).v.raw);
-      };
-      const auto pick = [&](long long bit, __m512d clear, __m512d set) {
-        return _mm512_mask_blend_pd(_mm512_test_epi64_mask(index.raw, _mm512_set1_epi64(bit)),
-                                    clear, set);
-      };
-      return hwy::HWY_NAMESPACE::Vec<Doubles>{
-          pick(32, pick(16, part(0), part(1)), pick(16, part(2), part(3)))};
-    }
-#endif
+  GAVEL_INLINE static Pack gather(const double* from, Index index) {
     return GatherIndex(Doubles(), from, index);
+  }
+
+  struct Arc {
+    std::size_t first;
+    std::size_t size;
+  };
+
+  GAVEL_INLINE static Arc arc(std::size_t first, std::size_t size) { return {first, size}; }
+  GAVEL_INLINE static Pack load(const double* ring, Arc arc) {
+    const auto all = [](std::size_t value) {
+      return Set(Indices(), static_cast<std::int64_t>(value));
+    };
+    const Index index = Add(Iota(Indices(), 0), all(arc.first));
+    if (arc.size % count != 0) {
+      return gather(ring, IfThenElse(Lt(index, all(arc.size)), index, Sub(index, all(arc.size))));
+    }
+    // The arc lies in two whole packs, and a shuffle beats a gather severalfold.
+    const std::size_t early = arc.first / count * count;
+    const std::size_t late = early + count == arc.size ? 0 : early + count;
+    const auto both =
+        IfThenElse(FirstN(Doubles(), arc.first % count), load(ring + late).v, load(ring + early).v);
+    return TableLookupLanes(both, IndicesFromVec(Doubles(), And(index, all(count - 1))));
   }
 };

@@ -36,6 +36,8 @@ template <>
 struct Lanes<double> {
   static constexpr std::size_t count = 1;
   using Index = std::size_t;
+  /// `count` neighbours on a ring of `size` individuals.
+  using Arc = std::size_t;
 
   GAVEL_INLINE static double load(const double* from) { return *from; }
   GAVEL_INLINE static void store(double* to, double value) { *to = value; }
@@ -43,10 +45,10 @@ struct Lanes<double> {
   GAVEL_INLINE static double load_words(const std::uint32_t* from) {
     return static_cast<std::int32_t>(*from);
   }
+  GAVEL_INLINE static Arc arc(std::size_t first, std::size_t /*size*/) { return first; }
+  GAVEL_INLINE static double load(const double* ring, Arc arc) { return ring[arc]; }
   GAVEL_INLINE static Index to_index(double whole) { return static_cast<Index>(whole); }
-  GAVEL_INLINE static double gather(const double* from, Index index, std::size_t /*length*/) {
-    return from[index];
-  }
+  GAVEL_INLINE static double gather(const double* from, Index index) { return from[index]; }
 };
 
 namespace math {
@@ -71,7 +73,7 @@ GAVEL_INLINE auto is_undefined(Real a) {
 /// `a` brought within the limits. An undefined value goes to `lower`.
 template <class Real>
 GAVEL_INLINE Real clamp(Real a, Real lower, Real upper) {
-  return select(a >= lower, select(a <= upper, a, upper), lower);
+  return lesser(greater(a, lower), upper);
 }
 
 }  // namespace math

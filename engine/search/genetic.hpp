@@ -11,13 +11,15 @@
 
 namespace gavel::genetic {
 
-using math::any, math::clamp, math::fabs, math::floor, math::is_undefined, math::select;
+using math::any, math::clamp, math::fabs, math::floor, math::fma, math::is_undefined, math::select;
 
 inline constexpr double rate_change_chance = 0.1;
 inline constexpr double mutation_chance = 1.0 / 16;
 inline constexpr double on_bound_chance = 1.0 / 64;
 /// Defined points score within this of zero, so each ranks above every undefined one.
 inline constexpr double worst_score = 1e300;
+
+enum Role : std::uint8_t { role_contender, role_rival, role_plus, role_minus };
 
 /// The rows of an island, seen from some neighbouring individuals.
 template <class Real>
@@ -27,10 +29,11 @@ class Individuals {
       : parents_(island.parents),
         children_(island.children),
         random_(island.random),
+        size_(island.shape.size),
         stride_(island.shape.stride()),
         column_(column) {}
 
-  using Index = typename Lanes<Real>::Index;
+  using Arc = typename Lanes<Real>::Arc;
 
   [[nodiscard]] GAVEL_INLINE Real parent(std::size_t field) const {
     return Lanes<Real>::load(parents_ + at(field));
@@ -38,8 +41,15 @@ class Individuals {
   [[nodiscard]] GAVEL_INLINE Real child(std::size_t field) const {
     return Lanes<Real>::load(children_ + at(field));
   }
-  [[nodiscard]] GAVEL_INLINE Real other_parent(std::size_t field, Index who) const {
-    return Lanes<Real>::gather(parents_ + field * stride_, who, stride_);
+  /// The individuals that are a random way round the island from these. All go the same way, so
+  /// each is a `role` partner just once, and neighbours read neighbouring addresses.
+  [[nodiscard]] GAVEL_INLINE Arc partners(Role role) const {
+    if (column_ >= size_) return Lanes<Real>::arc(0, size_);  // Padding.
+    const std::size_t first = column_ + (random_[draw_partners * stride_ + role] * size_ >> 32);
+    return Lanes<Real>::arc(first < size_ ? first : first - size_, size_);
+  }
+  [[nodiscard]] GAVEL_INLINE Real other_parent(std::size_t field, const Arc& who) const {
+    return Lanes<Real>::load(parents_ + field * stride_, who);
   }
   GAVEL_INLINE void set_parent(std::size_t field, Real value) const {
     Lanes<Real>::store(parents_ + at(field), value);
@@ -49,7 +59,7 @@ class Individuals {
   }
   /// Strictly between 0 and 1.
   [[nodiscard]] GAVEL_INLINE Real uniform(std::size_t draw) const {
-    return (Lanes<Real>::load_words(random_ + at(draw)) + (0x1p31 + 0.5)) * 0x1p-32;
+    return fma(Lanes<Real>::load_words(random_ + at(draw)), Real(0x1p-32), Real(0.5 + 0x1p-33));
   }
 
  private:
@@ -60,6 +70,7 @@ class Individuals {
   double* parents_;
   double* children_;
   const std::uint32_t* random_;
+  std::size_t size_;
   std::size_t stride_;
   std::size_t column_;
 };
@@ -84,8 +95,9 @@ GAVEL_INLINE void initialize(const Island& island, std::size_t column) {
   const Shape shape = island.shape;
   self.set_child(shape.step_field(), self.uniform(draw_step) * 0.6 + 0.3);
   self.set_child(shape.crossover_field(), self.uniform(draw_crossover));
-  const Real magnitude = any_magnitude(self.uniform(draw_plus), self.uniform(draw_minus) < 0.25);
-  const auto stays_near = self.uniform(draw_mutation) < 0.25;
+  const Real magnitude =
+      any_magnitude(self.uniform(draw_partners), leftover(self.uniform(draw_step)) < 0.25);
+  const auto stays_near = leftover(self.uniform(draw_crossover)) < 0.25;
 
   for (std::size_t k = 0; k < shape.variables; ++k) {
     const Gene gene = island.genes[k];
@@ -125,22 +137,21 @@ template <class Real>
 GAVEL_INLINE void vary(const Island& island, std::size_t column) {
   const Individuals<Real> self(island, column);
   const Shape shape = island.shape;
-  const auto size = static_cast<double>(shape.size);
-
-  const Real contender = floor(self.uniform(draw_contender) * size);
-  const Real rival = floor(self.uniform(draw_rival) * size);
-  const auto wins = self.other_parent(shape.fitness_field(), Lanes<Real>::to_index(contender)) <=
-                    self.other_parent(shape.fitness_field(), Lanes<Real>::to_index(rival));
-  const auto mate = Lanes<Real>::to_index(select(wins, contender, rival));
-  const auto plus = Lanes<Real>::to_index(floor(self.uniform(draw_plus) * size));
-  const auto minus = Lanes<Real>::to_index(floor(self.uniform(draw_minus) * size));
+  const auto contender = self.partners(role_contender);
+  const auto rival = self.partners(role_rival);
+  const auto plus = self.partners(role_plus);
+  const auto minus = self.partners(role_minus);
+  const auto wins = self.other_parent(shape.fitness_field(), contender) <=
+                    self.other_parent(shape.fitness_field(), rival);
 
   const Real step = inherit_rate(self, shape.step_field(), draw_step, 0.1);
   const Real crossover = inherit_rate(self, shape.crossover_field(), draw_crossover, 0);
-  const Real pull = select(leftover(self.uniform(draw_contender)) < 0.5, Real(1.0), step);
-  const auto lands_on_bounds = leftover(self.uniform(draw_rival)) < 0.25;
+  const Real pull = select(leftover(self.uniform(draw_partners)) < 0.5, Real(1.0), step);
+  // A child that would pass a bound goes this share of the way to it.
+  const Real approach =
+      select(leftover(self.uniform(draw_forced_gene)) < 0.25, Real(1.0), Real(0.5));
   const Real forced = floor(self.uniform(draw_forced_gene) * static_cast<double>(shape.variables));
-  const auto mutates = self.uniform(draw_mutation) < mutation_chance;
+  const Real mutated = select(self.uniform(draw_mutation) < mutation_chance, forced, Real(-1.0));
   const Real swing = leftover(self.uniform(draw_mutation)) * 2.0 - 1.0;
   const Real jump = swing * swing * swing;
 
@@ -149,13 +160,14 @@ GAVEL_INLINE void vary(const Island& island, std::size_t column) {
     const Real own = self.parent(k);
     const Real u = self.uniform(draw_first_gene + k);
     const auto is_forced = forced == static_cast<double>(k);
-    Real value = own + pull * (self.other_parent(k, mate) - own) +
-                 step * (self.other_parent(k, plus) - self.other_parent(k, minus));
+    const Real mate = select(wins, self.other_parent(k, contender), self.other_parent(k, rival));
+    const Real difference = self.other_parent(k, plus) - self.other_parent(k, minus);
+    Real value = fma(pull, mate - own, fma(step, difference, own));
     const Real reach = gene.wide ? fabs(own) * 2.0 + 2.0 : Real(gene.upper - gene.lower);
-    value = select(mutates && is_forced, own + jump * reach, value);
+    value = select(mutated == static_cast<double>(k), fma(jump, reach, own), value);
 
     const Real bound = clamp(value, Real(gene.lower), Real(gene.upper));
-    value = select(bound == value || lands_on_bounds, bound, own * 0.5 + bound * 0.5);
+    value = select(bound == value, bound, fma(bound, approach, own * (Real(1.0) - approach)));
     if (gene.integer) value = floor(value + leftover(u));
     value = clamp(value, Real(gene.lower), Real(gene.upper));
     self.set_child(k, gene.pinned ? own : select(u < crossover || is_forced, value, own));

@@ -30,10 +30,7 @@ struct Gene {
 
 /// The random words that each individual uses in a generation. One for each gene follows them.
 enum Draw : std::uint8_t {
-  draw_contender,
-  draw_rival,
-  draw_plus,
-  draw_minus,
+  draw_partners,
   draw_step,
   draw_crossover,
   draw_forced_gene,

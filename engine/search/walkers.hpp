@@ -104,18 +104,18 @@ GAVEL_INLINE void recruit(const Team& team, std::size_t column) {
   const TeamShape shape = team.shape;
   const Walkers<Real> self(team, column);
   const Individuals<Real> spare(team.island, column);
-  const auto is_behind = [&](Draw draw) {
+  const auto is_behind = [&](Real u) {
     const auto size = static_cast<double>(team.island.shape.size);
-    const auto rival = Lanes<Real>::to_index(floor(spare.uniform(draw) * size));
+    const auto rival = Lanes<Real>::to_index(floor(u * size));
     const auto shown = [&](TeamShape::Scalar scalar) {
-      const std::size_t stride = team.island.shape.stride();
-      return Lanes<Real>::gather(team.rows + shape.row(scalar) * stride, rival, stride);
+      return Lanes<Real>::gather(team.rows + shape.row(scalar) * team.island.shape.stride(), rival);
     };
     return shown(shown_age) <= self[shape.row(age)] && shown(shown_merit) < self[shape.row(merit)];
   };
+  const Real u = spare.uniform(draw_mutation);
   const auto gives_up = self[shape.row(stalls)] >= most_stalls || self[shape.row(age)] >= oldest ||
                         (self[shape.row(is_slow)] > self[shape.row(is_patient)] &&
-                         (is_behind(draw_contender) || is_behind(draw_rival)));
+                         (is_behind(u) || is_behind(genetic::leftover(u))));
   if (!any(gives_up)) return;
   for (std::size_t k = 0; k < shape.variables; ++k) self.set_where(gives_up, k, spare.parent(k));
   self.set_where(gives_up, shape.damping_row(), 0.5);

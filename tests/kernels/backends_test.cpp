@@ -148,10 +148,15 @@ std::vector<std::uint64_t> history(const TestBackend& backend, const Landscape& 
 }
 
 void check_generations(const Backends& backends) {
-  for (const Problem& problem : {trig8("waves-short"), Problem::load("problems/two-link-arm.json"),
-                                 Problem::load("problems/can.json")}) {
+  const Problem can = Problem::load("problems/can.json");
+  // An island fills whole packs of every width, of some, or of none.
+  for (const auto& [problem, size] : {std::pair(trig8("waves-short"), 70),
+                                      {Problem::load("problems/two-link-arm.json"), 64},
+                                      {can, 64},
+                                      {can, 12},
+                                      {can, 8},
+                                      {can, 3}}) {
     const Landscape landscape(problem.model(), {});
-    const std::size_t size = landscape.variables() == 3 ? 64 : 70;  // Lanes treat 64 apart.
     const std::vector<std::uint64_t> expected =
         history(device_backend(simulated_device()), landscape, size);
     for (const TestBackend& backend : backends) {
