@@ -18,6 +18,8 @@ constexpr std::size_t most_refinements_at_once = 32;
 constexpr std::size_t largest_to_refine_at_once = 32;
 /// The islands double once the work passes this times the square of their number.
 constexpr double work_for_more_islands = 3.75e6;
+/// Repair runs as machine code, and so takes less time for its work than a proof does.
+constexpr double ns_for_repair_work = 0.35;
 /// The search ends this much early for each operation, to leave time for a last check.
 constexpr double seconds_to_check_an_operation = 1e-7;
 
@@ -189,7 +191,8 @@ class Search {
     refinement_credit_ += work * (judge_.best() ? 2 : 1);
     consider_elites(epoch, result.reports);
     archipelago_.review(epoch, result.reports, judge_.best_cost());
-    let_partner_follow(1.5 * work);  // Refinement adds to the islands' work.
+    work_ += 1.5 * work;  // Refinement adds to the islands' work.
+    let_partner_follow(1.5 * work);
     if (options_.repair && epochs_ > 0) repair(work);
     ++epochs_;
     report_progress();
@@ -212,7 +215,6 @@ class Search {
   }
 
   void let_partner_follow(double work) {
-    work_ += work;
     if (partner_ == nullptr || succeeded()) return;
     take_up(partner_->advance(work, standing(), deadline_));
   }
@@ -232,7 +234,8 @@ class Search {
       unspent_ -= result.evaluations;
       evaluations_ += result.evaluations;
       take_up_best_walker(result.reports);
-      let_partner_follow(repair_.work());
+      work_ += repair_.work();
+      let_partner_follow(ns_for_repair_work * repair_.work());
       report_progress();
     }
   }
