@@ -54,6 +54,7 @@ class Search {
       if (!succeeded()) take_up(start);
     }
     while (!reason_to_stop()) run_epoch();
+    if (reason_to_stop() == StopReason::max_evals) let_partner_follow(withheld_work_);
     judge_.check_last_candidate(final_deadline_.last_chance());
     const StopReason reason = reason_to_stop().value_or(StopReason::time_limit);
     pause(/*is_last=*/true);  // First, since `on_end` may wait for a rank that is lost.
@@ -235,6 +236,7 @@ class Search {
       evaluations_ += result.evaluations;
       take_up_best_walker(result.reports);
       work_ += repair_.work();
+      withheld_work_ += (1 - ns_for_repair_work) * repair_.work();
       let_partner_follow(ns_for_repair_work * repair_.work());
       report_progress();
     }
@@ -351,6 +353,7 @@ class Search {
   std::size_t epochs_ = 0;
   std::size_t refinements_ = 0;
   double work_ = 0;
+  double withheld_work_ = 0;  // From the partner, which gets it once there is no search to slow.
   double refinement_credit_ = 0;
   std::uint64_t restarts_at_last_gain_ = 0;
   std::uint64_t next_walker_life_ = std::numeric_limits<std::uint64_t>::max();  // No island has it.
