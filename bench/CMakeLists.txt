@@ -2,6 +2,8 @@ add_executable(gavel_throughput throughput.cpp)
 target_link_libraries(gavel_throughput PRIVATE gavel::gavel gavel_private ${CMAKE_DL_LIBS})
 if(GAVEL_HAS_CUDA)
   target_compile_definitions(gavel_throughput PRIVATE GAVEL_HAS_CUDA)
+  target_sources(gavel_throughput PRIVATE drawing_card.cu)
+  set_target_properties(gavel_throughput PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY None)
 endif()
 
 add_executable(gavel_interfaces interfaces.cpp)

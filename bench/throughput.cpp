@@ -2,6 +2,7 @@
 //
 //   gavel_throughput evaluation FILE PEER.so   ns for each point on one core, beside compiled C
 //   gavel_throughput generations FILE [ISLANDS]  evaluations a second on each back end
+//   gavel_throughput drawing FILE              the same on a card, by the source of random words
 //   gavel_throughput overhead FILE             the share of a generation that is not evaluation
 //   gavel_throughput kernel FILE               what it takes to compile its kernels for sm_90
 //   gavel_throughput reading FILE              seconds to read it, and nothing more
@@ -18,7 +19,9 @@
 
 #include "cpu/host_population.hpp"
 #include "cpu/instruction_sets.hpp"
+#include "drawing_card.hpp"
 #include "gavel/gavel.hpp"
+#include "kernels/device_population.hpp"
 #include "kernels/nvrtc_compiler.hpp"
 #include "run/session.hpp"
 #include "search/archipelago.hpp"
@@ -118,22 +121,23 @@ Json time_evaluation(const Landscape& landscape, Peer peer) {
 
 /// Whole epochs, with the host's planning and all transfers counted.
 double evaluations_per_second(const Landscape& landscape, Population& population,
-                              const SearchSize& size) {
+                              const SearchSize& size,
+                              std::vector<double>* first_reports = nullptr) {
   const Options options;
   Penalties penalties(landscape.model, std::vector<double>(landscape.outputs(), 1), options);
   Archipelago archipelago(size.shape, penalties);
   archipelago.grow_to(size.islands.most);
-  std::uint64_t evaluations = 0;
+  EpochResult last;
   const auto run_epoch = [&] {
     const Epoch epoch = archipelago.plan(size.islands.most, generations_per_epoch);
     population.start(epoch);
-    const EpochResult result = population.finish({});
-    archipelago.review(epoch, result.reports);
-    evaluations = result.evaluations;
+    last = population.finish({});
+    archipelago.review(epoch, last.reports);
   };
   run_epoch();
+  if (first_reports != nullptr) *first_reports = last.reports;
   const double seconds = seconds_for(run_epoch, 1);
-  return static_cast<double>(evaluations) / seconds;
+  return static_cast<double>(last.evaluations) / seconds;
 }
 
 /// A card is first given time to change over to its compiled kernels.
@@ -204,6 +208,27 @@ Json time_generations(const Landscape& landscape, std::optional<int> islands) {
   return result;
 }
 
+Json time_drawing([[maybe_unused]] const Landscape& landscape) {
+#ifdef GAVEL_HAS_CUDA
+  const Options options{.backend = Backend::gpu};
+  const SearchSize size = size_search(landscape, options, Session(options).suitable_islands());
+  std::map<WordSource, std::vector<double>> reports;
+  const auto rate = [&](WordSource source) {
+    const std::unique_ptr<Device> card = open_drawing_card(source);
+    const auto population = make_device_population(
+        {size.shape, size.islands.most, landscape.genes, 1}, landscape.tape, *card);
+    return evaluations_per_second(landscape, *population, size, &reports[source]);
+  };
+  Json result{{"buffers", rate(WordSource::buffers)}, {"kernel", rate(WordSource::kernel)}};
+  if (reports[WordSource::buffers] != reports[WordSource::kernel]) {
+    throw Error("the two sources of random words gave different generations");
+  }
+  return result;
+#else
+  throw Error("this build has no GPU support");
+#endif
+}
+
 Json time_kernel([[maybe_unused]] const Tape& tape) {
 #ifdef GAVEL_HAS_CUDA
   const auto start = Clock::now();
@@ -230,15 +255,16 @@ Json run(std::span<char*> arguments) {
     return {{"seconds", seconds_since(start)}, {"nodes", problem.model().graph.size()}};
   }
   if (!asks("evaluation", 2) && !asks("generations", 1) && !asks("generations", 2) &&
-      !asks("kernel", 1) && !asks("overhead", 1)) {
+      !asks("kernel", 1) && !asks("overhead", 1) && !asks("drawing", 1)) {
     throw Error(
         "usage: gavel_throughput evaluation FILE PEER.so | generations FILE [ISLANDS] | "
-        "kernel|overhead|reading FILE");
+        "drawing|kernel|overhead|reading FILE");
   }
   const Problem problem = Problem::load(arguments[2]);
   const Landscape landscape(problem.model(), {});
   if (asks("evaluation", 2)) return time_evaluation(landscape, load_peer(arguments[3]));
   if (asks("kernel", 1)) return time_kernel(landscape.tape);
+  if (asks("drawing", 1)) return time_drawing(landscape);
   if (asks("overhead", 1)) return time_overhead(landscape);
   return time_generations(
       landscape, asks("generations", 2) ? std::optional(std::stoi(arguments[3])) : std::nullopt);

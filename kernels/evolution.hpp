@@ -86,14 +86,14 @@ struct Evolve {
   GAVEL_INLINE void run(std::size_t thread) const {
     for (std::size_t k = thread / tile_width; k < islands.count; k += code.threads / tile_width) {
       for (std::size_t generation = 0; generation < generations; ++generation) {
-        step<Formulas>(thread, k, generation);
+        step<Formulas>(thread, islands.at(k, generation), k, generation);
       }
     }
   }
 
   template <class Formulas>
-  GAVEL_INLINE void step(std::size_t thread, std::size_t k, std::size_t generation) const {
-    const Island island = islands.at(k, generation);
+  GAVEL_INLINE void step(std::size_t thread, const Island& island, std::size_t k,
+                         std::size_t generation) const {
     const std::size_t stride = island.shape.stride();
     const std::size_t variables = island.shape.variables;
     const bool is_first = begins_epoch && generation == 0;
