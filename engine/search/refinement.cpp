@@ -119,11 +119,14 @@ void RefinementQueue::mark_visited(std::span<const double> point) {
 }
 
 bool RefinementQueue::visited(std::span<const double> point) const {
+  std::vector<double> reaches(point.size());
+  for (std::size_t k = 0; k < point.size(); ++k) {
+    reaches[k] =
+        landscape_->genes[k].integer ? 0 : same_place * landscape_->length_scale(k, point[k]);
+  }
   return std::ranges::any_of(visited_, [&](const std::vector<double>& other) {
     for (std::size_t k = 0; k < point.size(); ++k) {
-      const double reach =
-          landscape_->genes[k].integer ? 0 : same_place * landscape_->length_scale(k, point[k]);
-      if (std::abs(point[k] - other[k]) > reach) return false;
+      if (std::abs(point[k] - other[k]) > reaches[k]) return false;
     }
     return true;
   });

@@ -181,8 +181,7 @@ class Search {
     const bool overlaps = refines && workers_.count() > 1 && epochs_ > 1;
     EpochResult result;
     const auto finish = [&] { result = population_.finish(deadline_); };
-    if (overlaps) workers_.run_beside([&] { refine_waiting_elites(); }, finish);
-    if (refines && !overlaps) refine_waiting_elites();
+    if (refines) refine_waiting_elites(overlaps ? finish : std::function<void()>());
     if (succeeded()) return;
     if (!overlaps) finish();
 
@@ -253,7 +252,9 @@ class Search {
         {.candidate = std::move(candidate), .fitness = fitness, .life = next_walker_life_--});
   }
 
-  void refine_waiting_elites() {
+  /// The first core with no refinement left to take calls `meanwhile`. The islands' tasks are the
+  /// shorter, so with them last the cores end together.
+  void refine_waiting_elites(const std::function<void()>& meanwhile) {
     const std::size_t batch =
         std::clamp<std::size_t>(archipelago_.islands() / 2, 4, most_refinements_at_once);
     const std::optional<Solution>& best = judge_.best();
@@ -265,15 +266,18 @@ class Search {
     }
     if (entries.empty()) {
       refinement_credit_ = 0;
+      if (meanwhile) meanwhile();
       return;
     }
     std::vector<Allowance> allowances(entries.size(), {.limit = unspent_ / (entries.size() + 1)});
     unspent_ -= entries.size() * allowances[0].limit;
     const auto refine_one = [&](std::size_t k, std::size_t worker) {
+      if (k == entries.size()) return meanwhile();
       refine(landscape_, evaluator_of(worker), refinements_ + k, entries[k].candidate,
              allowances[k], deadline_);
     };
-    workers_.for_each_until(entries.size(), refine_one, [&](std::size_t k) {
+    workers_.for_each_until(entries.size() + (meanwhile ? 1 : 0), refine_one, [&](std::size_t k) {
+      if (k == entries.size()) return false;
       const auto& [candidate, fitness, island, life] = entries[k];
       unspent_ += allowances[k].limit - allowances[k].evaluations;
       evaluations_ += allowances[k].evaluations;

@@ -3,7 +3,6 @@
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
-#include <tbb/task_group.h>
 
 #include <algorithm>
 #include <atomic>
@@ -43,15 +42,6 @@ void Workers::for_each(std::size_t tasks, const Task& task) {
     return;
   }
   arena_->execute([&] { tbb::parallel_for(std::size_t{0}, team, work); });
-}
-
-void Workers::run_beside(const std::function<void()>& elsewhere,
-                         const std::function<void()>& here) {
-  arena_->execute([&] {
-    tbb::task_group group;
-    group.run(elsewhere);
-    group.run_and_wait(here);
-  });
 }
 
 void Workers::for_each_until(std::size_t tasks, const Task& task,

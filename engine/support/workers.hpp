@@ -20,16 +20,13 @@ class Workers {
   [[nodiscard]] std::size_t count() const { return count_; }
 
   /// Runs `task` for each index below `tasks`. `worker`, below `count()`, picks scratch space.
+  /// A task may call this in its turn, with scratch space of its own.
   void for_each(std::size_t tasks, const Task& task);
 
   /// As `for_each`, but hands each finished index to `consume`, one at a time and in order, until
   /// that returns false. What `consume` sees therefore does not depend on the number of threads.
   void for_each_until(std::size_t tasks, const Task& task,
                       const std::function<bool(std::size_t index)>& consume);
-
-  /// Runs both at once, `here` on this thread. Each may call `for_each`, with its own scratch
-  /// space.
-  void run_beside(const std::function<void()>& elsewhere, const std::function<void()>& here);
 
  private:
   struct Arena;
