@@ -272,9 +272,12 @@ class Search {
     std::vector<Allowance> allowances(entries.size(), {.limit = unspent_ / (entries.size() + 1)});
     unspent_ -= entries.size() * allowances[0].limit;
     const auto refine_one = [&](std::size_t k, std::size_t worker) {
-      if (k == entries.size()) return meanwhile();
-      refine(landscape_, evaluator_of(worker), refinements_ + k, entries[k].candidate,
-             allowances[k], deadline_);
+      if (k < entries.size()) {
+        refine(landscape_, evaluator_of(worker), refinements_ + k, entries[k].candidate,
+               allowances[k], deadline_);
+      } else {
+        meanwhile();
+      }
     };
     workers_.for_each_until(entries.size() + (meanwhile ? 1 : 0), refine_one, [&](std::size_t k) {
       if (k == entries.size()) return false;
